@@ -1,0 +1,76 @@
+# The paper's settings, applied to a SIMULATED cohort. To analyse your own, leave this
+# file alone and pass a short one with --configfile: see docs/config.md.
+
+cohort: simulated # results go to results/<cohort>/
+trials: null # one file, or data/{participant}.csv; null simulates a cohort
+participants: null # optional: questionnaire scores and groups
+
+columns: {} # our column name: theirs
+conditions: {} # their label: ours, or ignore
+keep: {} # their column: the value or values to keep
+units:
+  angle: degrees # or radians
+  rt: s # or ms
+
+design:
+  frequent_directions: [-32, 32] # degrees from the reference
+  burn_in: 170 # trials dropped while the staircases converge
+  deadline: 3 # seconds allowed for an estimate; null for no limit
+
+exclusion: # judged on high-contrast trials
+  min_detection: 0.8 # more than this share must be seen
+  max_rms_error: 30 # degrees
+
+measures:
+  min_trials: 5 # seen trials that a direction needs for a bias and an SD
+  min_sd: 2 # degrees; keeps that fit from collapsing onto single responses
+  window: 8 # degrees either side of a frequent direction, for hallucinations
+  temporal_step: 30 # trials between the points of the temporal analysis
+
+traits: null # null: those of AQ, RISC and SPQ that are present
+groups: null # null: background_luminance, if present
+models: null # null: all of them
+
+fitting:
+  effort: 1 # multiplies the starts of each participant's fits, and so their time
+
+pooling:
+  model: BAYES # of the hierarchical estimates; or BAYES_P
+
+recovery: # always simulated, in the paper's design
+  models: [BAYES, BAYES_pi, BAYES_full]
+  participants: 80
+  trials: 200 # low contrast
+  no_stimulus_trials: 100 # more, for models of detection
+
+model_recovery: # for `snakemake model_recovery`, with the trials of `recovery`
+  participants: 20 # simulated from each model
+
+planning: # for `snakemake planning`
+  parameter: sigma_sens # the effect: a trait's correlation with this true parameter
+  correlation: -0.3
+  participants: [40, 80, 160, 320]
+  trials: [100, 200, 400, 800] # seen, at low contrast
+  batches: 6 # independent repeats, whose scatter gives the error bars
+  people_per_batch: 100
+  cohorts_per_batch: 200
+
+seed: 2018 # the one source of randomness
+
+simulation: # used only when trials is null
+  participants: 91
+  backgrounds: # luminance and threshold contrast in cd/m²; weight sets the group's size
+    - { luminance: 1.16, weight: 50, threshold: 0.172, spq: false }
+    - { luminance: 5.18, weight: 41, threshold: 0.365, spq: true }
+  inattentive: # the share of people who miss dots, point at random, or do both
+    detection: 0.022
+    estimation: 0.044
+    both: 0.022
+  aq_effect: # RISC and SPQ are linked to nothing
+    parameter: sigma_sens
+    correlation: -0.3
+  learning_trials: 170 # the prior is complete by this trial; null for no prior at all
+  scores: # mean, SD, lowest and highest
+    AQ: [20.3, 8.3, 0, 50]
+    RISC: [31.7, 11.9, 0, 78]
+    SPQ: [26.4, 13.8, 0, 74]

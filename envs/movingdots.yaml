@@ -1,0 +1,16 @@
+# What the jobs need under `snakemake --sdm conda`.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.12
+  - greenlet=3.5.6
+  - jinja2=3.1.6
+  - matplotlib-base=3.11.2
+  - nlopt=2.11.0
+  - numpy=2.4.6
+  - pandas=3.0.6
+  - python-calamine=0.6.1
+  - pyyaml=6.0.3
+  - scipy=1.17.1
+  - seaborn-base=0.13.2

@@ -1,0 +1,137 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import special, stats
+
+import brute_force
+from movingdots import bessel
+from movingdots.circular import von_mises_moments
+from movingdots.models import MODELS
+from movingdots.models.layout import expand
+from movingdots.models.likelihood import log_likelihood
+from movingdots.models.predict import predict, simulate
+from movingdots.models.responses import Responses
+from movingdots.models.task import Design
+from movingdots.simulation.design import PAPER
+from movingdots.simulation.recovery import draw_truth
+
+# The paper's models, with their numbers of parameters.
+BRUTE_FORCE_MODELS = {
+    **{"BAYES": 4, "BAYES_P": 4, "BAYES_varmin": 5, "BAYES_var": 8, "BAYES_pi": 6},
+    **{"ADD1": 9, "ADD1_m": 8, "ADD2": 13, "ADD2_m": 12, "BAYES_full": 7, "BAYES_full_max": 7},
+}
+
+
+def tolerance(name, usual):
+    return 0.1 if name == "BAYES_full_max" else usual
+
+
+def anywhere_in_bounds(model, rng):
+    """A quarter of the values sit right on a bound."""
+    values = {}
+    for name, (parameter, _) in expand(model, PAPER).items():
+        low, high = parameter.bounds
+        inside = (
+            np.exp(rng.uniform(0, np.log(high)))
+            if parameter.kind == "width"
+            else rng.uniform(low, high)
+        )
+        values[name] = float(rng.choice([low, high, inside], p=[0.125, 0.125, 0.75]))
+    return values
+
+
+def scattered_trials(rng, sigma_m):
+    direction = rng.choice([*PAPER.directions, np.nan], 200)
+    estimate = np.where(
+        rng.random(200) < 0.2, rng.uniform(-180, 180, 200), rng.normal(np.nan_to_num(direction), 15)
+    )
+    return Responses(direction, np.where(rng.random(200) < 0.2, np.nan, estimate), sigma_m, PAPER)
+
+
+def integration_error(name, seed):
+    rng = np.random.default_rng(seed)
+    parameters = anywhere_in_bounds(MODELS[name], rng)
+    trials = scattered_trials(rng, float(np.exp(rng.uniform(0, np.log(60)))))
+    expected = brute_force.log_likelihood(
+        name, parameters, trials.sigma_m, trials.direction, trials.estimate
+    )
+    return abs(log_likelihood(MODELS[name], parameters, trials) - expected)
+
+
+def test_every_model_matches_the_reference_values(outside_data):
+    trials = pd.read_csv(outside_data / "reference" / "loglik_trials.csv")
+    cases = json.loads((outside_data / "reference" / "loglik_cases.json").read_text())
+    assert len(cases) == 33
+    for case in cases:
+        responses = Responses(
+            trials["direction"].to_numpy(), trials["estimate"].to_numpy(), case["sigma_m"], PAPER
+        )
+        found = log_likelihood(MODELS[case["model"]], case["parameters"], responses)
+        assert found == pytest.approx(case["loglik"], abs=tolerance(case["model"], 0.001)), case
+
+
+@pytest.mark.parametrize("name", BRUTE_FORCE_MODELS)
+def test_the_integral_has_converged_anywhere_in_the_bounds(name):
+    assert max(integration_error(name, seed) for seed in range(8)) < tolerance(name, 0.01)
+
+
+@pytest.mark.parametrize("name", BRUTE_FORCE_MODELS)
+def test_simulator_density_and_story_agree(name):
+    rng, count = np.random.default_rng(5), 20_000
+    parameters = draw_truth(MODELS[name], rng)
+    sigma_m = parameters.pop("sigma_m")
+    stimuli = np.array([-48, 0, 32] + [np.nan] * MODELS[name].detects, float)
+    prediction = predict(MODELS[name], parameters, sigma_m, PAPER, stimuli)
+    for stimulus, density, p_seen in zip(
+        stimuli, prediction.density, prediction.p_seen, strict=True
+    ):
+        cumulative = np.cumsum(density) / density.sum()
+        assert density.mean() * 2 * np.pi == pytest.approx(p_seen)
+        for estimates in (
+            simulate(MODELS[name], parameters, sigma_m, PAPER, np.full(count, stimulus), rng),
+            brute_force.act_out(name, parameters, sigma_m, stimulus, count, rng),
+        ):
+            seen = estimates[~np.isnan(estimates)]
+            quantiles = np.interp(seen, prediction.estimates + 0.025, cumulative)
+            # Some 140 tests are made in all, hence the level.
+            assert stats.binomtest(len(seen), count, round(p_seen, 6)).pvalue > 1e-4
+            assert stats.kstest(quantiles, "uniform").pvalue > 1e-4
+
+
+@given(st.integers(0, 10**6), st.sampled_from(["BAYES_full", "BAYES_full_max"]))
+def test_swapping_the_signals_changes_nothing(seed, name):
+    rng = np.random.default_rng(seed)
+    p, trials = draw_truth(MODELS[name], rng), scattered_trials(rng, 12)
+    del p["sigma_m"]
+    swapped = p | {"c": 1 - p["c"], "d": 1 - p["d"]}
+    assert log_likelihood(MODELS[name], swapped, trials) == pytest.approx(
+        log_likelihood(MODELS[name], p, trials), abs=1e-3
+    )
+    assert MODELS[name].canonical(swapped) == pytest.approx(p)
+
+
+@given(st.floats(1e-6, 6600))
+def test_the_bessel_table_matches_scipy(r):
+    assert bessel.log_i0(np.array(r)) == pytest.approx(r + np.log(special.i0e(r)), abs=1e-7)
+    assert bessel.log_i1_over_r(np.array(r)) == pytest.approx(
+        r + np.log(special.i1e(r) / r), abs=1e-7
+    )
+
+
+@given(st.floats(1, 180), st.integers(2, 400))
+def test_von_mises_moments_are_bessel_ratios(sigma, count):
+    kappa = np.radians(sigma) ** -2
+    expected = special.ive(np.arange(count), kappa) / special.i0e(kappa)
+    assert von_mises_moments(np.radians([sigma]), count) == pytest.approx(expected, abs=1e-12)
+
+
+def test_parameters_follow_the_design():
+    assert {
+        name: len(expand(MODELS[name], PAPER)) for name in BRUTE_FORCE_MODELS
+    } == BRUTE_FORCE_MODELS
+    design = Design((-22.5, 0, 22.5, 180), (0,))
+    assert list(expand(MODELS["ADD2_m"], design))[3:] == ["a_0", "a_22.5", "a_180", "same_22.5"]

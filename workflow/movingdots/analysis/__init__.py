@@ -1,0 +1,1 @@
+"""From trials and fits to the tables of a run."""

@@ -1,0 +1,47 @@
+"""Traits and groups against each person's measures and BAYES parameters."""
+
+import pandas as pd
+
+from movingdots.plan import Plan
+from movingdots.quantities import BAYES_PARAMETERS
+from movingdots.statistics.association import associate
+from movingdots.statistics.ranks import rank_sum
+from movingdots.statistics.samples import median
+
+
+def _families(plan: Plan) -> list[list[str]]:
+    """Outcomes that are corrected together: the four parameters, as in the article."""
+    if "BAYES" not in plan.models:
+        return [plan.measures]
+    return [[*plan.measures, "sigma_m"], list(BAYES_PARAMETERS)]
+
+
+def correlations_table(people: pd.DataFrame, plan: Plan) -> pd.DataFrame:
+    rows = []
+    for trait in plan.traits:
+        for family in _families(plan):
+            for measure in family:
+                found = associate(people[trait], people[measure])._asdict()
+                rows.append({"trait": trait, "measure": measure, **found, "tests": len(family)})
+    table = pd.DataFrame(rows)
+    for test in ("spearman_p", "robust_p"):
+        table[f"{test}_bonferroni"] = (table[test] * table["tests"]).clip(upper=1)
+    return table
+
+
+def group_comparison_table(people: pd.DataFrame, plan: Plan) -> pd.DataFrame:
+    """The first group is the one whose label sorts first, by value if both are numbers."""
+    rows = []
+    for grouping in plan.groups:
+        labels = people[grouping].dropna().drop_duplicates()
+        numbers = pd.to_numeric(labels, errors="coerce")
+        order = (numbers if numbers.notna().all() else labels.str.casefold()).sort_values().index
+        group_1, group_2 = labels[order]
+        for family in _families(plan):
+            for measure in family:
+                first, second = (people.loc[people[grouping] == g, measure] for g in (group_1, group_2))
+                test = rank_sum(first, second)._asdict()
+                described = {"group_1": group_1, "group_2": group_2, "median_1": median(first), "median_2": median(second)}
+                rows.append({"grouping": grouping, "measure": measure, **test, **described, "tests": len(family)})
+    table = pd.DataFrame(rows)
+    return table.assign(p_bonferroni=(table["p"] * table["tests"]).clip(upper=1))

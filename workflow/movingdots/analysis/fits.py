@@ -1,0 +1,28 @@
+"""Tables that gather the fits."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+
+from movingdots.fitting.result import Fit
+from movingdots.quantities import BAYES_PARAMETERS
+
+Fits = Mapping[tuple[str, str], Fit]
+"""By participant and model."""
+
+
+def fits_table(fits: Fits) -> pd.DataFrame:
+    keys = pd.DataFrame(list(fits), columns=["participant", "model"])
+    records = pd.DataFrame([vars(fit) for fit in fits.values()])
+    parameters = pd.DataFrame([fit.parameters for fit in fits.values()], index=keys.index)
+    records["on_bound"] = records["on_bound"].map(" ".join)
+    leading, trailing = ["n", "k", "loglik", "bic", "sigma_m"], ["converged", "on_bound", "skipped"]
+    return pd.concat([keys, records[leading], parameters, records[trailing]], axis=1)
+
+
+def participants_table(people: pd.DataFrame, measures: pd.DataFrame, fits: Fits) -> pd.DataFrame:
+    """A row for each included person: all that is correlated or compared between people."""
+    parameters = pd.DataFrame.from_dict(
+        {name: {**fit.parameters, "sigma_m": fit.sigma_m} for (name, _), fit in fits.items()}, "index"
+    ).reindex(columns=[*BAYES_PARAMETERS, "sigma_m"])
+    return people.join(measures.set_index("participant")).join(parameters).reset_index()

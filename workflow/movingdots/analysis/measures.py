@@ -1,0 +1,67 @@
+"""Each person's behaviour, after the burn-in."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from movingdots.circular import Array, wrap
+from movingdots.fitting.lapse_mixture import LapseMixture, fit_lapse_mixture
+from movingdots.quantities import MEASURES
+from movingdots.settings import Settings
+from movingdots.study import Study
+from movingdots.trials import errors, low_contrast, no_stimulus, seen, settled
+
+# A wider bell cannot be told from lapses.
+_MAX_SD = 90
+
+
+def bias_and_sd(offsets: Array, measures: Settings, weights: Array | None = None) -> LapseMixture:
+    """The same summary serves responses and a model's predicted density."""
+    if len(offsets) < measures["min_trials"]:
+        return LapseMixture(np.nan, np.nan, np.nan)
+    return fit_lapse_mixture(offsets, weights, (measures["min_sd"], _MAX_SD))
+
+
+def near_frequent(estimates: Array, frequent: Sequence[float], window: float) -> Array:
+    distance = np.abs(wrap(estimates[:, None] - np.array(frequent), 360))
+    return (np.round(distance, 6) <= window).any(axis=1)
+
+
+def chance_share(frequent: Sequence[float], window: float) -> float:
+    """The share of the circle that the windows cover, overlaps counted once."""
+    gaps = np.diff(sorted(frequent), append=min(frequent) + 360)
+    return float(np.minimum(gaps, 2 * window).sum() / 360)
+
+
+def by_direction_table(study: Study, measures: Settings) -> pd.DataFrame:
+    """A row for each person and direction, empty where there are too few trials."""
+    keys = ["participant", "direction"]
+    low = settled(low_contrast(study.trials))
+    cells = seen(low).assign(error=errors(seen(low))).groupby(keys)
+    table = pd.DataFrame(index=pd.MultiIndex.from_product([study.plan.included, study.plan.directions], names=keys))
+    table["trials"] = low.groupby(keys).size().reindex(table.index, fill_value=0)
+    table["seen"] = cells.size().reindex(table.index, fill_value=0)
+    fits = {cell: bias_and_sd(own.to_numpy(), measures) for cell, own in cells["error"]}
+    index = pd.MultiIndex.from_tuples(list(fits), names=keys)
+    table = table.join(pd.DataFrame(list(fits.values()), index, ["bias", "sd", "lapse"]))
+    table["rt"] = cells["rt"].mean()
+    table["detection"] = np.nan if "detection" in study.plan.lacking else table["seen"] / table["trials"]
+    return table.reset_index()
+
+
+def measures_table(study: Study, by_direction: pd.DataFrame, measures: Settings) -> pd.DataFrame:
+    trials, frequent = settled(study.trials), study.plan.frequent_directions
+    table = pd.DataFrame(index=study.participants.index)
+    table["mean_abs_bias"] = by_direction["bias"].abs().groupby(by_direction["participant"]).mean()
+    table["mean_sd"] = by_direction.groupby("participant")["sd"].mean()
+    # Someone who had no trial without a stimulus has no count, which is not a count of 0.
+    blank = no_stimulus(trials)
+    near = blank["seen"] & near_frequent(blank["estimate"].to_numpy(), frequent, measures["window"])
+    table["hallucinations"] = blank["seen"].groupby(blank["participant"]).sum()
+    table["hallucinations_frequent"] = near.groupby(blank["participant"]).sum()
+    share = table["hallucinations_frequent"] / table["hallucinations"]
+    table["p_rel"] = share / chance_share(frequent, measures["window"])
+    table["mean_rt"] = seen(low_contrast(trials)).groupby("participant")["rt"].mean()
+    table = table[study.plan.measures].reindex(columns=list(MEASURES))
+    return table.astype({"hallucinations": "Int64", "hallucinations_frequent": "Int64"}).reset_index()

@@ -1,0 +1,122 @@
+"""When expectations begin to show, by cumulative averages over the whole run.
+
+The printed analysis pools the staircases. But the frequent directions come mostly from
+the easier one, so its ratios differ from 1 in people who learned nothing. The claim of
+learning therefore rests on the same tests made within each staircase.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from movingdots.analysis.measures import chance_share, near_frequent
+from movingdots.circular import Array
+from movingdots.settings import Settings
+from movingdots.statistics import SIGNIFICANCE
+from movingdots.statistics.ranks import Tail, signed_rank
+from movingdots.statistics.samples import median
+from movingdots.study import Study
+from movingdots.trials import low_contrast, no_stimulus, seen
+
+TAILS: dict[str, Tail] = {"rt_ratio": "less", "detection_ratio": "greater", "p_rel": "greater"}
+
+
+class Temporal(NamedTuple):
+    temporal_participants: pd.DataFrame
+    temporal: pd.DataFrame
+    temporal_within: pd.DataFrame
+    onsets: pd.DataFrame
+    learning: pd.DataFrame
+
+
+class _Accumulator:
+    """Running means as (person, point). A run that has ended keeps its last value."""
+
+    def __init__(self, study: Study, step: int) -> None:
+        self.people, self.step = study.participants.index, step
+        self.end = int(study.trials["trial"].max())
+        self.points = np.arange(step, self.end + 1, step)
+
+    def means(self, trials: pd.DataFrame, values: "pd.Series | Array") -> Array:
+        """There is one more column than points: the whole run."""
+        values = np.asarray(values, float)
+        known = ~np.isnan(values)
+        person = self.people.get_indexer(pd.Index(trials["participant"]))[known]
+        point = (trials["trial"].to_numpy()[known] - 1) // self.step
+        sums, counts = np.zeros((2, len(self.people), len(self.points) + 1))
+        np.add.at(sums, (person, point), values[known])
+        np.add.at(counts, (person, point), 1)
+        return _quotient(sums.cumsum(axis=1), counts.cumsum(axis=1))
+
+    def frequent_and_other(self, trials: pd.DataFrame, column: str) -> tuple[Array, Array]:
+        frequent, other = trials[trials["frequent"]], trials[~trials["frequent"]]
+        return self.means(frequent, frequent[column]), self.means(other, other[column])
+
+
+def _quotient(top: Array, bottom: Array) -> Array:
+    return top / np.where(bottom > 0, bottom, np.nan)
+
+
+def _comparisons(study: Study, running: _Accumulator, low: pd.DataFrame) -> dict[str, tuple[Array, Array]]:
+    sources = {"rt": ("rt_ratio", seen(low), "rt"), "detection": ("detection_ratio", low, "seen")}
+    return {
+        name: running.frequent_and_other(trials, column)
+        for need, (name, trials, column) in sources.items()
+        if not {need, "both kinds"} & set(study.plan.lacking)
+    }
+
+
+def _tests(measure: str, ratios: Array, differences: Array, trials: Array) -> pd.DataFrame:
+    rows = []
+    for point, ratio, difference in zip(trials, ratios.T, differences.T, strict=False):
+        test, known = signed_rank(difference, TAILS[measure]), ratio[~np.isnan(ratio)]
+        quartiles = np.percentile(known, [25, 75]) if len(known) else [np.nan] * 2
+        rows.append((measure, point, test.n, median(known), test.p, *quartiles))
+    columns = ["measure", "trials", "n", "median", "p", "lower_quartile", "upper_quartile"]
+    return pd.DataFrame(rows, columns=columns)
+
+
+def _onset(tests: pd.DataFrame) -> float:
+    """The first point from which the test stays significant."""
+    lasting = (tests["p"] < SIGNIFICANCE)[::-1].cummin()[::-1]
+    return float(tests.loc[lasting, "trials"].min())
+
+
+def _holm(p: "pd.Series[float]") -> "pd.Series[float]":
+    ordered = p.dropna().sort_values(kind="stable")
+    return (ordered * np.arange(len(ordered), 0, -1)).cummax().clip(upper=1)
+
+
+def temporal_tables(study: Study, measures: Settings) -> Temporal:
+    running, low = _Accumulator(study, measures["temporal_step"]), low_contrast(study.trials)
+    to_the_end = np.append(running.points, running.end)
+    ratios = {name: _quotient(*pair) for name, pair in _comparisons(study, running, low).items()}
+    # Within a staircase one side has few trials. A ratio of the two is then skewed
+    # even with no learning, and a difference is not.
+    within = [
+        _tests(name, _quotient(frequent, other), frequent - other, to_the_end).assign(condition=condition)
+        for condition, own in low.groupby("condition")
+        for name, (frequent, other) in _comparisons(study, running, own).items()
+    ]
+    final = [tests.tail(1) for tests in within]
+    if "hallucinations" not in study.plan.lacking:
+        frequent, window = study.plan.frequent_directions, measures["window"]
+        blank = seen(no_stimulus(study.trials))
+        near = near_frequent(blank["estimate"].to_numpy(), frequent, window)
+        ratios["p_rel"] = p_rel = running.means(blank, near) / chance_share(frequent, window)
+        final.append(_tests("p_rel", p_rel, p_rel - 1, to_the_end).tail(1).assign(condition="none"))
+
+    pooled = [_tests(name, r, r - 1, running.points).assign(condition="pooled") for name, r in ratios.items()]
+    tests = pd.concat([*pooled, *(each.iloc[:-1] for each in within)], ignore_index=True)
+    onsets = [(*key, _onset(own)) for key, own in tests.groupby(["measure", "condition"], sort=False)]
+    learning = pd.concat(final, ignore_index=True)[["measure", "condition", "n", "median", "p"]]
+    people = {name: pd.DataFrame(r[:, :-1], running.people, running.points).stack() for name, r in ratios.items()}  # noqa: PD013
+    is_pooled = tests["condition"] == "pooled"
+    return Temporal(
+        pd.concat(people, names=["measure", "participant", "trials"]).dropna().reset_index(name="value"),
+        tests[is_pooled].drop(columns="condition"),
+        tests[~is_pooled],
+        pd.DataFrame(onsets, columns=["measure", "condition", "onset"]).astype({"onset": "Int64"}),
+        learning.assign(p_holm=_holm(learning["p"])),
+    )

@@ -1,0 +1,1 @@
+"""Figures draw tables. They compute no statistics."""

@@ -1,0 +1,78 @@
+"""Where local searches begin. `effort` multiplies their number."""
+
+from itertools import product
+
+import numpy as np
+
+from movingdots.circular import Array
+from movingdots.fitting.surface import Surface
+
+_SCREENED_POINTS = 128
+_SWEEP_STEPS = 24
+_NEIGHBOURS = 10
+
+
+def evenly_spread(count: int, dimensions: int) -> Array:
+    """Points that fill a unit cube evenly, without randomness (Roberts' sequence)."""
+    root = max(np.roots([1, *[0] * (dimensions - 1), -1, -1]).real)
+    return (0.5 + np.arange(1, count + 1)[:, None] * root ** -np.arange(1, dimensions + 1)) % 1
+
+
+def _start_count(surface: Surface) -> int:
+    return min(2 * len(surface.family), 20)
+
+
+def _local_levels(surface: Surface) -> Array:
+    """Combinations of the parameters that belong to single directions."""
+    families = sorted(set(surface.family[surface.local]))
+    each = np.linspace(0.07, 0.93, 7 if len(families) == 1 else 4)
+    levels = np.zeros((len(each) ** len(families), surface.family.max() + 1))
+    levels[:, families] = list(product(each, repeat=len(families)))
+    return levels
+
+
+def _hilltops(points: Array, heights: Array, count: int) -> Array:
+    """The indices of points that are high, and far from any higher one."""
+    order = np.argsort(-heights)[: 12 * count]
+    ranked = points[order]
+    squares = (ranked**2).sum(axis=1)
+    separation = squares[:, None] + squares - 2 * ranked @ ranked.T
+    separation[np.triu_indices(len(order))] = np.inf
+    merit = separation.min(axis=1) / (np.arange(len(order)) + 3) ** 0.3
+    return order[np.argsort(-merit)[:count]]
+
+
+def screened(surface: Surface, base: Array, effort: int) -> Array:
+    """The promising ones among many angles and widths, with the shares of `base`.
+
+    The likelihood is concave in mixing shares, so they cause few maxima of their own.
+    """
+    varied = ~(surface.shares | surface.local)
+    count = _SCREENED_POINTS * effort * max(1, varied.sum() - 1 - surface.local.any())
+    points = np.tile(np.clip(base, 0.1, 0.9), (count, 1))
+    # Overshooting puts some points next to the bounds, where many maxima lie.
+    points[:, varied] = np.clip(evenly_spread(count, varied.sum()) * 1.1 - 0.05, 0.003, 0.997)
+    points, heights = surface.profiled(points, _local_levels(surface))
+    return points[_hilltops(points[:, varied], heights, _start_count(surface) * effort)]
+
+
+def blind(surface: Surface, effort: int) -> Array:
+    """Points from all over the cube, whatever their height."""
+    count = _start_count(surface) * effort * 2 // 5
+    points = evenly_spread(count, surface.family.max() + 1)[:, surface.family]
+    if surface.local.any():
+        points[::2] = surface.profiled(points[::2], _local_levels(surface))[0]
+    return points
+
+
+def neighbours(surface: Surface, base: Array, effort: int) -> Array:
+    """Other maxima that show when one parameter at a time sweeps its range."""
+    sweep = np.linspace(0, 1, _SWEEP_STEPS * min(effort, 4) + 1)
+    heights = surface.sweeps(base, sweep)
+    lines = np.where(np.eye(len(base), dtype=bool)[:, None], sweep[:, None], base)
+    padded = np.pad(heights, ((0, 0), (1, 1)), constant_values=-np.inf)
+    tops = (heights > padded[:, :-2] + 1e-6) & (heights > padded[:, 2:] - 1e-6)
+    # A parameter that has little effect here may have more once another one moves.
+    tops[np.ptp(heights, axis=1) < 0.3] = np.isin(sweep, (0, 1))
+    tops &= np.abs(sweep - base[:, None]) > sweep[1] / 2
+    return lines[tops][np.argsort(-heights[tops])[: _NEIGHBOURS * effort]]

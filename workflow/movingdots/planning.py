@@ -1,0 +1,199 @@
+"""Decides which analyses a cohort's data can support."""
+
+import pandas as pd
+
+from movingdots import catalogue
+from movingdots.errors import InputError
+from movingdots.models import MODELS, models_named
+from movingdots.models.task import Design
+from movingdots.plan import Plan
+from movingdots.quantities import BAYES_PARAMETERS, MEASURES, PREDICTED_MODELS
+from movingdots.reading.cohort import Cohort
+from movingdots.reading.labels import FORMULA_RULE, is_formula
+from movingdots.settings import Settings
+from movingdots.simulation.design import PAPER, RUN_LENGTH
+from movingdots.statistics import MIN_PAIRS
+from movingdots.trials import CONDITIONS, STAIRCASES, low_contrast, no_stimulus, seen, settled
+
+_SCHIZOTYPY = ("RISC", "SPQ")
+
+
+def _unmet(needs: dict[str, tuple[object, str]]) -> dict[str, str]:
+    return {need: reason for need, (met, reason) in needs.items() if not met}
+
+
+def _lacking_in_trials(trials: pd.DataFrame) -> dict[str, str]:
+    low, detection = low_contrast(trials), trials["detected"].notna().any()
+    staircases = trials[trials["condition"].isin(STAIRCASES)]
+    no_answers = "the trials have no detection answers"
+    lacking = _unmet(
+        {
+            "rt": (low["rt"].notna().any(), "the trials have no reaction times"),
+            "detection": (detection, no_answers),
+            "hallucinations": (
+                detection and len(no_stimulus(trials)),
+                no_answers if len(no_stimulus(trials)) else "there are no trials without a stimulus",
+            ),
+            "staircases": (
+                staircases["contrast"].notna().any(),
+                "the trials have no contrasts" if len(staircases) else "there are no staircase trials",
+            ),
+            "both kinds": (low["frequent"].nunique() == 2, "it needs both frequent and other directions"),
+        }
+    )
+    ratios = "both kinds" not in lacking and not {"rt", "detection"} <= set(lacking)
+    if not ratios and "hallucinations" in lacking:
+        lacking["temporal"] = "it needs reaction times or detection answers, at frequent and other directions"
+    return lacking
+
+
+def _lacking_in_models(settings: Settings, design: Design, lacking: dict[str, str]) -> dict[str, str]:
+    wanted = models_named(settings["models"] or MODELS, "models")
+    recovered = models_named(settings["recovery"]["models"], "recovery.models")
+    reasons: dict[str, str | None] = {}
+    for name, model in MODELS.items():
+        reason = model.unsupported(design) or (lacking.get("hallucinations") if model.detects else None)
+        reasons[f"model {name}"] = reason if model in wanted else f"{name} is not among the config's models"
+        reasons[f"recovery {name}"] = None if model in recovered else f"{name} is not among recovery.models"
+    fitted = [model for name, model in MODELS.items() if not reasons[f"model {name}"]]
+    if not fitted:
+        raise InputError(
+            f"The config's 'models' cannot be fitted: {reasons[f'model {wanted[0].name}']}. Add BAYES."
+        )
+    detecting = sum(model.detects for model in fitted)
+    rivals = len(fitted) - detecting > 1
+    return {need: reason for need, reason in reasons.items() if reason} | _unmet(
+        {
+            "two models": (rivals or detecting > 1, "no two models are fitted to the same trials"),
+            "a rival to BAYES": (rivals, "no other model is fitted to BAYES's trials"),
+            "a predicted model": (
+                any(model.name in PREDICTED_MODELS for model in fitted),
+                f"neither {' nor '.join(PREDICTED_MODELS)} is fitted",
+            ),
+            "recovery": (recovered, "recovery.models is empty"),
+        }
+    )
+
+
+def _usable_columns(cohort: Cohort, included: list[str]) -> tuple[list[str], list[str], dict[str, str]]:
+    """The traits and groupings that can be analysed, and why the others cannot."""
+    people, left_out = cohort.participants, {}
+    table = people.table.loc[included]
+    for name in [*people.traits, *people.groups]:
+        if is_formula(name):
+            raise InputError(f"The column name {name!r} {FORMULA_RULE}")
+        taken = name in (*MEASURES, *BAYES_PARAMETERS, "sigma_m", "participant", "source", "all")
+        if taken or (name in people.traits and name in people.groups):
+            raise InputError(
+                f"{name!r} already names another column of the results. "
+                "Rename it, and list it under only one of 'traits' and 'groups'."
+            )
+    for name in people.traits:
+        if table[name].count() < MIN_PAIRS or table[name].nunique() < 2:
+            left_out[name] = f"it needs {MIN_PAIRS} included people with scores that are not all equal"
+    for name in people.groups:
+        if (levels := table[name].nunique()) != 2:
+            left_out[name] = f"it has {levels} level(s) among the included people, not 2"
+    traits, groups = ([n for n in names if n not in left_out] for names in (people.traits, people.groups))
+    return traits, groups, {f"The column {name}": reason for name, reason in left_out.items()}
+
+
+def _notes(cohort: Cohort, included: list[str], columns: list[str]) -> list[str]:
+    people, trials = cohort.participants, cohort.trials
+    table = people.table.loc[included]
+    past_burn_in = set(seen(settled(low_contrast(trials)))["participant"])
+    lists = {
+        "In the participants table but without trials": people.without_trials,
+        "With trials but not in the participants table": people.unlisted,
+        "With no seen low-contrast trial after the burn-in": [p for p in included if p not in past_burn_in],
+        **{f"Included but without {name}": list(table.index[table[name].isna()]) for name in columns},
+    }
+    return [
+        f"{what}: {', '.join(ids) if len(ids) <= 10 else f'{len(ids)} people'}."
+        for what, ids in lists.items()
+        if ids
+    ]
+
+
+def _is_paper_design(trials: pd.DataFrame, design: Design, settings: Settings) -> bool:
+    typical_length = trials.groupby("participant").size().median()
+    return bool(
+        design == PAPER
+        and set(trials["condition"]) == set(CONDITIONS) - {"low"}
+        and abs(typical_length - RUN_LENGTH) < 0.05 * RUN_LENGTH
+        and settings["design"]["burn_in"] == 170
+    )
+
+
+def make_plan(cohort: Cohort, exclusion: pd.DataFrame, settings: Settings) -> Plan:
+    included = list(exclusion.loc[exclusion["included"], "participant"])
+    trials = cohort.trials[cohort.trials["participant"].isin(included)]
+    if seen(settled(low_contrast(trials))).empty:
+        raise InputError(
+            f"{settings['trials']}: no included participant has a seen low-contrast trial after the "
+            f"first {settings['design']['burn_in']}. Check 'conditions', or lower design: {{burn_in: ...}}."
+        )
+    directions = sorted(low_contrast(trials)["direction"].unique().tolist())
+    design = Design(tuple(directions), tuple(settings["design"]["frequent_directions"]))
+    traits, groups, left_out = _usable_columns(cohort, included)
+    candidates = sorted((t for t in traits if t.upper() not in _SCHIZOTYPY), key=lambda t: t.upper() != "AQ")
+    main_trait = next(iter(candidates), None)
+
+    lacking = _lacking_in_trials(trials)
+    lacking |= _lacking_in_models(settings, design, lacking)
+    no_traits = "there are no questionnaire scores to use"
+    lacking |= _unmet(
+        {
+            "traits": (traits, no_traits),
+            "main trait": (main_trait, "there is no trait other than RISC and SPQ"),
+            "other traits": (set(traits) - {main_trait}, f"there is no trait other than {main_trait}"),
+            "groups": (groups, "there is no column that splits the cohort in two"),
+        }
+    )
+
+    def supported(name: str, needs: list[str]) -> bool:
+        reason = next((lacking[need] for need in needs if need in lacking), None)
+        if reason:
+            left_out[name] = reason
+        return not reason
+
+    models = [n for n in MODELS if n in (settings["models"] or MODELS) and supported(f"The model {n}", [f"model {n}"])]
+    measures = [name for name, m in MEASURES.items() if supported(f"The measure {name}", list(m.needs))]
+    figures = [
+        name
+        for name, figure in catalogue.FIGURES.items()
+        if supported(
+            catalogue.titled(name),
+            [*(n for t in figure.tables if t in catalogue.TABLES for n in catalogue.TABLES[t].needs), *figure.needs],
+        )
+    ]
+    tables = [
+        name
+        for name, table in catalogue.TABLES.items()
+        if supported(catalogue.titled(name), list(table.needs))
+    ]
+    contained: dict[str, str | None] = {}
+    for name in (queue := list(models)):
+        smaller = MODELS[name].contained(design)
+        contained[name] = smaller.name if smaller else None
+        queue += [smaller.name] if smaller else []
+    return Plan(
+        cohort=settings["cohort"],
+        simulated=cohort.simulated,
+        included=included,
+        excluded=list(exclusion.loc[~exclusion["included"], "participant"]),
+        directions=directions,
+        frequent_directions=list(design.frequent),
+        paper_design=_is_paper_design(trials, design, settings),
+        traits=traits,
+        main_trait=main_trait,
+        groups=groups,
+        models=models,
+        contained=contained,
+        measures=measures,
+        tables=tables,
+        figures=figures,
+        lacking=lacking,
+        left_out=left_out,
+        notes=_notes(cohort, included, [*traits, *groups]),
+    )

@@ -1,0 +1,162 @@
+"""One file of trials, as the standard columns."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from movingdots.circular import Array
+from movingdots.settings import Settings
+from movingdots.errors import InputError
+from movingdots.reading.labels import ID_HEADERS, ID_RULE, is_safe_id, loose_id, read_ids
+from movingdots.reading.quantities import CODE_RULE, read_angles, read_times, relative_angles, snapped
+from movingdots.reading.sheet import Sheet, is_missing, tidy, value_key
+from movingdots.trials import CONDITIONS, LOW_CONTRAST
+
+_COLUMNS = (
+    *("participant", "trial", "condition", "direction", "estimate", "estimate_x", "estimate_y"),
+    *("reference", "detected", "rt", "contrast", "source"),
+)
+_ANSWERS = {"1": 1.0, "dots": 1.0, "0": 0.0, "no_dots": 0.0, "nodots": 0.0}
+
+
+def _open(path: Path, settings: Settings) -> Sheet:
+    names: dict[str, tuple[str, ...]] = {name: (name,) for name in _COLUMNS}
+    names["participant"] = ID_HEADERS
+    names |= {ours: (theirs,) if theirs else () for ours, theirs in settings["columns"].items()}
+    names |= {f"keep {theirs}": (theirs,) for theirs in settings["keep"]}
+    sheet = Sheet(path, names)
+    for ours in filter(names.get, settings["columns"]):
+        sheet.require(ours, f"Correct 'columns: {ours}' in the config.")
+    sheet.require("condition")
+    sheet.require("direction")
+    return sheet
+
+
+def _apply_keep(sheet: Sheet, keep: dict[str, Any]) -> None:
+    for column, wanted in keep.items():
+        sheet.require(f"keep {column}", "Correct 'keep' in the config.")
+        values = wanted if isinstance(wanted, list) else [wanted]
+        keys = ["" if value is None else value_key(value) for value in values]
+        cells = sheet.map(f"keep {column}", value_key, object)
+        sheet.keep(np.isin(cells, keys) | (sheet.empty(f"keep {column}") & (None in values)))
+
+
+def _drop_rows_that_are_not_trials(sheet: Sheet) -> None:
+    """Blank rows, and instructions or fixations, whose task cells are all empty."""
+    angles = ("direction", "estimate", "estimate_x", "estimate_y")
+    no_angles = np.all([sheet.empty(name) for name in angles], axis=0)
+    label = sheet.text("condition")
+    # PsychoPy's None for an empty cell is also the condition 'none', here with no
+    # response. It is a trial if it is numbered and spelt as the answered ones are.
+    says_none = sheet.map("condition", lambda text: text.casefold() == "none")
+    timed_out = says_none & np.isin(label, list({"none", *label[says_none & ~no_angles]}))
+    if sheet.has("trial"):
+        timed_out &= ~sheet.empty("trial")
+    sheet.keep(~(no_angles & sheet.empty("condition")) | timed_out)
+
+
+def _conditions(sheet: Sheet, mapping: dict[str, str]) -> Array:
+    ours = {name: name for name in CONDITIONS} | {value_key(k): v for k, v in mapping.items()}
+    condition = sheet.map("condition", lambda text: ours.get(value_key(text), ""), object)
+    sheet.refuse(
+        condition == "",
+        "condition",
+        f"is not a known condition. Map it under 'conditions' in the config to one of "
+        f"{', '.join(CONDITIONS)} or ignore.",
+    )
+    sheet.keep(condition != "ignore")
+    return condition[condition != "ignore"]
+
+
+def _participants(sheet: Sheet, in_file_name: str | None) -> Array:
+    if in_file_name is None:
+        sheet.require(
+            "participant",
+            "Name yours under 'columns' in the config, or put {participant} in the 'trials' path.",
+        )
+        return read_ids(sheet)
+    name = tidy(in_file_name)
+    if not is_safe_id(name):
+        raise InputError(f"{sheet.path}: the id {name!r} {ID_RULE}")
+    if sheet.has("participant"):
+        sheet.refuse(
+            sheet.map("participant", lambda text: not is_missing(text) and loose_id(text) != loose_id(name)),
+            "participant",
+            f"is not the {name!r} of the file's name. Make the two agree.",
+        )
+    return np.full(len(sheet.rows), name, object)
+
+
+def _estimates(sheet: Sheet, settings: Settings, people: Array) -> Array:
+    clicked = sheet.has("estimate_x") or sheet.has("estimate_y")
+    if not clicked or (sheet.has("estimate") and "estimate_x" not in settings["columns"]):
+        sheet.require("estimate")
+        return read_angles(sheet, "estimate", settings["units"]["angle"], people)
+    position = {}
+    for name in ("estimate_x", "estimate_y"):
+        sheet.require(name)
+        position[name] = sheet.numbers(name)
+    x, y = position.values()
+    sheet.refuse((x == y) & np.isin(np.abs(x), (999, 9999)), "estimate_x", CODE_RULE)
+    sheet.refuse(np.isnan(x) != np.isnan(y), "estimate_x", "is half a position. Give both x and y, or neither.")
+    # A click on the very centre points nowhere.
+    return np.where((x == 0) & (y == 0), np.nan, np.degrees(np.arctan2(y, x)))
+
+
+def _answers(sheet: Sheet) -> Array:
+    if not sheet.has("detected"):
+        return np.full(len(sheet.rows), np.nan)
+    answers = sheet.map("detected", lambda text: _ANSWERS.get(value_key(text), np.nan), float)
+    sheet.refuse(
+        np.isnan(answers) & ~sheet.empty("detected"),
+        "detected",
+        "is not an answer. Use 1/0, true/false, yes/no or DOTS/NO DOTS, or leave the cell empty.",
+    )
+    return answers
+
+
+def _complete(sheet: Sheet, name: str, values: Array, needed: Array | bool, default: Array | float) -> Array:
+    """An optional column that, if it is there, has no gaps."""
+    if not sheet.has(name):
+        return np.broadcast_to(default, len(sheet.rows))
+    sheet.refuse(np.isnan(values) & needed, name, f"gives this trial no {name}. Fill it in.")
+    return values
+
+
+def read_trial_file(path: Path, in_file_name: str | None, settings: Settings) -> pd.DataFrame:
+    """Angles are degrees from the reference, times are seconds, and `row` is the file's."""
+    sheet = _open(path, settings)
+    _apply_keep(sheet, settings["keep"])
+    _drop_rows_that_are_not_trials(sheet)
+    condition = _conditions(sheet, settings["conditions"])
+    if not len(condition):
+        raise InputError(f"{path}: no trials. Check the file, and 'keep' and 'conditions' in the config.")
+    people = _participants(sheet, in_file_name)
+    unit, shown = settings["units"]["angle"], condition != "none"
+    direction = _complete(sheet, "direction", read_angles(sheet, "direction", unit, people, shown), shown, 0)
+    estimate = _estimates(sheet, settings, people)
+    reference = read_angles(sheet, "reference", unit, people)
+    reference = _complete(sheet, "reference", reference, shown | ~np.isnan(estimate), 0)
+    direction = relative_angles(direction, reference)
+    contrast = sheet.numbers("contrast", shown)
+    sheet.refuse((contrast <= -1) | np.isin(contrast, (999, 9999)), "contrast", CODE_RULE)
+    order = sheet.numbers("trial")
+    sheet.refuse(order < 0, "trial", "is not a place in the run. Number the trials from 0 or 1.")
+    simulated = sheet.has("source") and sheet.map("source", lambda text: text.casefold() == "simulated")
+    return pd.DataFrame(
+        {
+            "participant": people,
+            "order": _complete(sheet, "trial", order, True, sheet.rows),
+            "condition": condition,
+            "direction": np.where(np.isin(condition, LOW_CONTRAST), snapped(direction), direction),
+            "estimate": relative_angles(estimate, reference),
+            "detected": _answers(sheet),
+            "rt": read_times(sheet, settings["units"]["rt"], people),
+            "contrast": contrast,
+            "simulated": simulated,
+            "file": str(path),
+            "row": sheet.rows,
+        }
+    )

@@ -1,0 +1,85 @@
+"""The report, in which every number and verdict comes from this run's tables."""
+
+import base64
+import platform
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import yaml
+
+from movingdots import __version__, catalogue, fingerprint
+from movingdots.plan import Plan
+from movingdots.quantities import BAYES_PARAMETERS
+from movingdots.reporting.templates import TEMPLATES
+from movingdots.settings import Settings
+
+
+def _parameter_summary(people: pd.DataFrame) -> list[dict[Any, Any]]:
+    summary = people[[*BAYES_PARAMETERS, "sigma_m"]].agg(["count", "mean", "std", "median"]).T
+    return summary[summary["count"] > 0].reset_index(names="parameter").to_dict("records")
+
+
+def _converged_contrasts(staircases: pd.DataFrame, burn_in: int) -> list[dict[Any, Any]]:
+    after = staircases[staircases["trial"] > burn_in]
+    means = after.groupby(["group", "staircase"], sort=False)[["mean", "sd"]].mean()
+    return means.reset_index().to_dict("records")
+
+
+def _second_looks(exclusion: pd.DataFrame, fits: pd.DataFrame) -> list[dict[str, Any]]:
+    """Each person with what their page flags. Large models sit on a bound routinely."""
+    skipped = fits["skipped"].notna()
+    bounds = fits[fits["model"] == "BAYES"].set_index("participant")["on_bound"].dropna()
+    unfitted, unconverged = (
+        fits[rows].groupby("participant")["model"].agg(list) for rows in (skipped, ~skipped & ~fits["converged"])
+    )
+    return [
+        {
+            "id": person,
+            "excluded": None if included else reason,
+            "on_bound": str(bounds.get(person, "")).split(),
+            "unfitted": unfitted.get(person, []),
+            "unconverged": unconverged.get(person, []),
+        }
+        for person, included, reason in exclusion[["participant", "included", "reason"]].to_numpy()
+    ]
+
+
+def render_report(
+    plan: Plan,
+    tables: Mapping[str, pd.DataFrame],
+    figures: Mapping[str, Path],
+    published: Path,
+    settings: Settings,
+    snakemake_version: str,
+) -> str:
+    def rows(table: str, **wanted: object) -> list[dict[Any, Any]]:
+        """None if the table was left out."""
+        found = tables.get(table, pd.DataFrame(columns=list(wanted)))
+        for column, value in wanted.items():
+            found = found[found[column] == value]
+        return found.to_dict("records")
+
+    simulated_here = settings["trials"] is None
+    shown = {key: value for key, value in settings.items() if simulated_here or key != "simulation"}
+    burn_in = settings["design"]["burn_in"]
+    return TEMPLATES.get_template("report.html.j2").render(
+        plan=plan,
+        settings=settings,
+        planted=settings["simulation"] if simulated_here else None,
+        rows=rows,
+        images={name: base64.b64encode(path.read_bytes()).decode() for name, path in figures.items()},
+        catalogue=catalogue,
+        published=yaml.safe_load(published.read_bytes()) if plan.paper_design else None,
+        parameters=_parameter_summary(tables["participants"]),
+        contrasts=_converged_contrasts(tables["staircases"], burn_in) if "staircases" in tables else [],
+        people=_second_looks(tables["exclusion"], tables["fits"]),
+        settings_text=yaml.safe_dump(shown, sort_keys=False, allow_unicode=True, default_flow_style=None),
+        versions={
+            "movingdots": __version__,
+            "Python": platform.python_version(),
+            "Snakemake": snakemake_version,
+            **{name: fingerprint.version(name) for name in fingerprint.LIBRARIES},
+        },
+    )

@@ -1,0 +1,1 @@
+"""Simulated people. No analysis of a cohort imports anything from here."""

@@ -1,0 +1,57 @@
+"""The three ways in which the study relates a trait to a measure."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special, stats
+
+from movingdots.statistics import MIN_PAIRS
+from movingdots.statistics.robust import robust_line
+from movingdots.statistics.samples import complete_pairs
+
+
+class Association(NamedTuple):
+    n: int
+    spearman_rho: float = np.nan
+    spearman_p: float = np.nan
+    robust_r: float = np.nan
+    """The robust slope between the standardised variables."""
+    robust_p: float = np.nan
+    kendall_tau: float = np.nan
+    bf01: float = np.nan
+    robust_intercept: float = np.nan
+    robust_slope: float = np.nan
+
+
+def kendall_bf01(tau: float, n: int) -> float:
+    """The Bayes factor for no association (van Doorn et al. 2018)."""
+    statistic = tau * (n * (n - 1) / 2) / np.sqrt(n * (n - 1) * (2 * n + 5) / 18)
+    step = 1e-4
+    true_tau = np.arange(-1 + step / 2, 1, step)
+    prior = np.pi / 4 * np.cos(np.pi * true_tau / 2)
+    # In logs, because a strong association in a large cohort underflows φ(T).
+    log_ratio = (statistic**2 - (statistic - 1.5 * true_tau * np.sqrt(n)) ** 2) / 2
+    return float(np.exp(-special.logsumexp(log_ratio, b=prior * step)))
+
+
+def associate(trait: ArrayLike, measure: ArrayLike) -> Association:
+    """Only n is given if too few pairs are complete, or either variable is constant."""
+    x, y = complete_pairs(trait, measure)
+    if len(x) < MIN_PAIRS or np.ptp(x) == 0 or np.ptp(y) == 0:
+        return Association(len(x))
+    spearman, tau = stats.spearmanr(x, y), stats.kendalltau(x, y).statistic
+    line = robust_line(stats.zscore(x), stats.zscore(y))
+    offset, r = line.coefficients
+    slope = r * y.std() / x.std()
+    return Association(
+        n=len(x),
+        spearman_rho=spearman.statistic,
+        spearman_p=spearman.pvalue,
+        robust_r=r,
+        robust_p=line.p[1],
+        kendall_tau=tau,
+        bf01=kendall_bf01(tau, len(x)),
+        robust_intercept=y.mean() + offset * y.std() - slope * x.mean(),
+        robust_slope=slope,
+    )

@@ -1,0 +1,71 @@
+"""Wilcoxon's rank-sum and signed-rank tests."""
+
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import stats
+
+from movingdots.statistics.samples import present
+
+Tail = Literal["two-sided", "greater", "less"]
+
+
+class RankSum(NamedTuple):
+    n_1: int
+    n_2: int
+    ranksum: float = np.nan
+    z: float = np.nan
+    p: float = np.nan
+    rank_biserial: float = np.nan
+    """P(first > second) − P(first < second)."""
+
+
+class SignedRank(NamedTuple):
+    n: int
+    """The differences that were not missing, zeros included."""
+    w_plus: float = np.nan
+    z: float = np.nan
+    p: float = np.nan
+
+
+def rank_sum(first: ArrayLike, second: ArrayLike) -> RankSum:
+    """Two-tailed; exact, ties included, if one sample is under 10 and both under 20."""
+    x, y = present(first), present(second)
+    if not (len(x) and len(y)):
+        return RankSum(len(x), len(y))
+    ranks = stats.rankdata(np.append(x, y))
+    total, pairs = ranks[: len(x)].sum(), len(x) * len(y)
+    if np.ptp(ranks) == 0:
+        return RankSum(len(x), len(y), total, 0.0, 1.0, 0.0)
+    normal = stats.mannwhitneyu(x, y, method="asymptotic", use_continuity=True)
+    excess = normal.statistic - pairs / 2
+    z, p = np.sign(excess) * stats.norm.isf(normal.pvalue / 2), normal.pvalue
+    if min(len(x), len(y)) < 10 and len(ranks) < 20:
+        p = stats.permutation_test(
+            (ranks[: len(x)], ranks[len(x) :]),
+            lambda own, _, axis: own.sum(axis),
+            n_resamples=np.inf,
+        ).pvalue
+    return RankSum(len(x), len(y), total, z, p, 2 * excess / pairs)
+
+
+def signed_rank(differences: ArrayLike, tail: Tail = "two-sided") -> SignedRank:
+    """Against zero; exact, ties included, for up to 15 differences that are not zero."""
+    sample = present(differences)
+    nonzero = sample[sample != 0]
+    if not len(nonzero):
+        return SignedRank(len(sample), 0.0, 0.0, 1.0) if len(sample) else SignedRank(0)
+    signed = np.sign(nonzero) * stats.rankdata(np.abs(nonzero))
+    normal = stats.wilcoxon(
+        nonzero, alternative=tail, method="asymptotic", correction=tail != "two-sided"
+    )
+    z, p = normal.zstatistic, normal.pvalue
+    if tail == "two-sided":  # SciPy then gives the z of the smaller sum
+        z = np.sign(signed.sum()) * abs(z)
+    if len(signed) <= 15:
+        flips = 1 - 2 * (np.arange(2 ** len(signed))[:, None] >> np.arange(len(signed)) & 1)
+        null = flips @ signed
+        greater, less = np.mean(null >= signed.sum()), np.mean(null <= signed.sum())
+        p = {"greater": greater, "less": less, "two-sided": min(1, 2 * min(greater, less))}[tail]
+    return SignedRank(len(sample), signed[signed > 0].sum(), z, p)

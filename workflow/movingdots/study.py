@@ -1,0 +1,65 @@
+"""A cohort made ready for analysis: read, screened and planned."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import pandas as pd
+
+from movingdots.analysis.exclusion import exclusion_table
+from movingdots.fitting.lapse_mixture import motor_noise
+from movingdots.models.responses import Responses
+from movingdots.models.task import Design
+from movingdots.plan import Plan
+from movingdots.planning import make_plan
+from movingdots.reading.cohort import read_cohort
+from movingdots.settings import Settings
+from movingdots.trials import errors, high_contrast, seen
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    plan: Plan
+    all_trials: pd.DataFrame
+    """Of the excluded too. `movingdots.trials` lists the columns."""
+    participants: pd.DataFrame
+    """The included people's traits and groups, indexed by id."""
+    exclusion: pd.DataFrame
+
+    @cached_property
+    def trials(self) -> pd.DataFrame:
+        """The included people's."""
+        return self.all_trials[self.all_trials["participant"].isin(self.plan.included)]
+
+    @cached_property
+    def trials_of(self) -> dict[str, pd.DataFrame]:
+        return {str(name): own for name, own in self.all_trials.groupby("participant", sort=False)}
+
+    @property
+    def design(self) -> Design:
+        return Design(tuple(self.plan.directions), tuple(self.plan.frequent_directions))
+
+    def signatures(self) -> list[str]:
+        """A hash of each person's estimates, which tells whether two cohorts share anyone."""
+        hashes = pd.util.hash_pandas_object(self.all_trials[["trial", "estimate"]], index=False)
+        return [f"{total:x}" for total in hashes.groupby(self.all_trials["participant"]).sum()]
+
+    def responses(self, participant: str) -> Responses:
+        """What the models are fitted to."""
+        own = self.trials_of[participant]
+        fitted = own[own["settled"] & (own["condition"] != "high")]
+        return Responses(
+            fitted["direction"].to_numpy(),
+            fitted["estimate"].where(fitted["seen"]).to_numpy(),
+            motor_noise(errors(seen(high_contrast(own)))),
+            self.design,
+            self.plan.simulated,
+        )
+
+
+def load_study(settings: Settings) -> Study:
+    """Raises `InputError` for anything in the files that could be misread."""
+    cohort = read_cohort(settings)
+    exclusion = exclusion_table(cohort.trials, settings)
+    plan = make_plan(cohort, exclusion, settings)
+    participants = cohort.participants.table.loc[plan.included, [*plan.traits, *plan.groups]]
+    return Study(plan, cohort.trials, participants, exclusion)

@@ -1,0 +1,26 @@
+"""Writes and reads a run's CSV tables."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import pandas as pd
+
+# Users' own words, which stay text however much they look like numbers.
+_TEXT = ("participant", "trait", "grouping", "group", "group_1", "group_2", "split", "level", "reason", "on_bound", "skipped")
+
+
+def write_table(table: pd.DataFrame, path: Path | str, simulated: bool) -> None:
+    labelled = table.assign(source="simulated") if simulated else table
+    labelled.to_csv(path, index=False, lineterminator="\n")
+
+
+def read_table(path: Path | str, text_columns: Iterable[str] = ()) -> pd.DataFrame:
+    """Keeps ids such as 007 and NA as they are."""
+    table = pd.read_csv(
+        path,
+        dtype=dict.fromkeys([*_TEXT, *text_columns], str),
+        keep_default_na=False,
+        na_values=[""],
+        float_precision="round_trip",
+    )
+    return table.drop(columns="source", errors="ignore")

@@ -1,0 +1,155 @@
+import shlex
+import sys
+from functools import cache
+from pathlib import Path
+
+from snakemake.settings.types import DeploymentMethod
+
+ROOT = Path(workflow.basedir)
+SCRIPTS = ROOT / "workflow" / "scripts"
+LIBRARY = ROOT / "workflow" / "movingdots"
+sys.path[:0] = [str(LIBRARY.parent), str(ROOT / "workflow" / "rules")]
+
+from console import quieten, stop_on_input_error
+from movingdots import catalogue, fingerprint, results_folder
+from movingdots.config import load_settings
+from movingdots.errors import InputError
+from movingdots.plan import Plan
+from movingdots.quantities import PREDICTED_MODELS
+from movingdots.reading.sources import cohort_files
+
+with stop_on_input_error():
+    SETTINGS = load_settings(config)
+    SIMULATED = SETTINGS["trials"] is None
+    DATA_FILES = [] if SIMULATED else cohort_files(SETTINGS)
+
+OUT = f"results/{SETTINGS['cohort']}"
+WORK = f"{OUT}/work"
+LOGS = f"{OUT}/logs"
+ENVIRONMENT = str(ROOT / "envs" / "movingdots.yaml")
+USES_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
+# These go by the environment, not by params, so that moving the checkout reruns nothing.
+EXPORTS = {
+    "PYTHON": "python" if USES_CONDA else sys.executable,
+    "PYTHONPATH": str(LIBRARY.parent),
+    "SCRIPTS": str(SCRIPTS),
+}
+EXPORTED = " ".join(f"{name}={shlex.quote(value)}" for name, value in EXPORTS.items())
+# Without cached bytecode, each of some 900 jobs would compile the library again.
+shell.prefix(
+    f"set -euo pipefail; unset PYTHONDONTWRITEBYTECODE; export {EXPORTED}; ".replace("{", "{{").replace("}", "}}")
+)
+LOCKS = []
+
+
+wildcard_constraints:
+    participant=r"[^/]+",
+    model=r"\w+",
+    first=r"\d+",
+
+
+def depends_on(script, *keys, files=()):
+    """A rule's params: it reruns when these settings, or code that it imports, change."""
+    return {
+        "code": fingerprint.of_code(SCRIPTS / f"{script}.py", *files),
+        "settings": lambda wildcards: {key: SETTINGS[key] for key in keys},
+    }
+
+
+def table(name):
+    return f"{OUT}/tables/{name}.csv"
+
+
+def tables(*names):
+    return {name: table(name) for name in names}
+
+
+@cache
+def load_plan(path, modified):
+    return Plan.load(path)
+
+
+def plan():
+    """What the data support. Calling this makes a rule wait until they have been read."""
+    path = str(checkpoints.read_cohort.get().output.plan)
+    return load_plan(path, Path(path).stat().st_mtime_ns)
+
+
+def refuse(message):
+    with stop_on_input_error():
+        raise InputError(message)
+
+
+def study_for(name):
+    """The study as an input, unless the output of this name is left out."""
+
+    def study(wildcards):
+        if name not in plan().tables + plan().figures:
+            refuse(f"Left out of this cohort: {plan().why_left_out(name)}")
+        return rules.read_cohort.output.study
+
+    return study
+
+
+def fit_files(*models):
+    """Everyone's fits of those of these models that are planned, or else of them all."""
+    return lambda wildcards: [
+        f"{OUT}/fits/{participant}/{model}.json"
+        for participant in plan().included
+        for model in plan().models
+        if model in models or not models
+    ]
+
+
+def fit_inputs(wildcards):
+    """A person's responses, then the fit that this one starts from, if any."""
+    person, planned = wildcards.participant, plan()
+    if person not in planned.included or wildcards.model not in planned.contained:
+        refuse(f"This cohort has no included {person!r} to fit {wildcards.model} to.")
+    smaller = planned.contained[wildcards.model]
+    return {
+        "responses": f"{rules.read_cohort.output.responses}/{person}.json",
+        "contained": [f"{OUT}/fits/{person}/{smaller}.json"] if smaller else [],
+    }
+
+
+def figure_tables(name):
+    def paths(wildcards):
+        wanted = [each.rstrip("?") for each in catalogue.FIGURES[name].tables]
+        return tables(*(each for each in wanted if each in plan().tables))
+
+    return paths
+
+
+def figure_code(name):
+    source = catalogue.FIGURES[name].drawing.partition(".")[0]
+    return [LIBRARY / "figures" / f"{source}.py"]
+
+
+def planned_tables(wildcards):
+    return tables(*plan().tables)
+
+
+def planned_figures(wildcards):
+    return expand(f"{OUT}/figures/{{name}}.{{kind}}", name=plan().figures, kind=["png", "pdf"])
+
+
+def start_run():
+    """Refuses bad input here, where that is one message and nothing is yet deleted."""
+    with stop_on_input_error():
+        LOCKS.append(results_folder.lock(Path(OUT)))
+        reading = any(job.is_checkpoint for job in workflow.dag.needrun_jobs())
+        # Under conda this process may lack the libraries; the job then does the refusing.
+        if reading and not USES_CONDA:
+            from movingdots.study import load_study
+
+            study = None if SIMULATED else load_study(SETTINGS)
+            people = study.signatures() if study else []
+            results_folder.check_owner(Path(OUT), SETTINGS["trials"], people)
+    if not workflow.output_settings.verbose:
+        quieten(logger, keep_commands=workflow.output_settings.printshellcmds)
+
+
+def end_run():
+    if any(job.rule.name == "report" for job in workflow.dag.jobs):
+        print(f"The report is {Path(OUT).resolve() / 'report.html'}", file=sys.stderr)

@@ -1,0 +1,150 @@
+$schema: https://json-schema.org/draft/2020-12/schema
+description: A config, after it is merged into config.yaml.
+type: object
+additionalProperties: false
+
+$defs:
+  share: { type: number, minimum: 0, maximum: 1 }
+  positive: { type: number, exclusiveMinimum: 0 }
+  names:
+    type: [array, "null"]
+    uniqueItems: true
+    items: { type: string, minLength: 1, maxLength: 80 }
+  score:
+    description: Mean, SD, lowest and highest.
+    type: array
+    items: { type: number, minimum: 0 }
+    minItems: 4
+    maxItems: 4
+
+properties:
+  cohort:
+    description: >-
+      A folder name of letters, digits, single spaces, '.', '_' and '-', that starts with
+      a letter or digit.
+    type: string
+    maxLength: 80
+    pattern: '^\w([\w-]|[. ][\w-])*$(?!\n)'
+  trials:
+    description: One file, or a path with {participant} in it.
+    type: [string, "null"]
+    minLength: 1
+  participants:
+    description: The file of questionnaire scores and groups.
+    type: [string, "null"]
+  columns:
+    description: Our column name, then yours; or null, to ignore a column that has our name.
+    type: object
+    propertyNames:
+      enum: [participant, trial, condition, direction, estimate, estimate_x, estimate_y,
+             reference, detected, rt, contrast]
+    properties:
+      condition: { type: string }
+      direction: { type: string }
+    additionalProperties: { type: [string, "null"], minLength: 1 }
+  conditions:
+    description: Your label, then ours.
+    type: object
+    additionalProperties:
+      enum: [none, staircase_2_1, staircase_4_1, low, high, ignore]
+  keep:
+    description: Your column, then the value or values to keep.
+    type: object
+    additionalProperties:
+      type: [string, number, boolean, "null", array]
+      minItems: 1
+      items: { type: [string, number, boolean, "null"] }
+  units:
+    type: object
+    additionalProperties: false
+    properties:
+      angle: { enum: [degrees, radians] }
+      rt: { enum: [s, ms] }
+  design:
+    type: object
+    additionalProperties: false
+    properties:
+      frequent_directions:
+        description: A list of degrees from the reference.
+        type: array
+        minItems: 1
+        items: { type: number, minimum: -180, maximum: 360 }
+      burn_in:
+        description: The number of trials to drop from the start of each run.
+        type: integer
+        minimum: 0
+      deadline:
+        description: Seconds, whatever the unit of rt; or null.
+        type: [number, "null"]
+        exclusiveMinimum: 0
+        maximum: 120
+  exclusion:
+    type: object
+    additionalProperties: false
+    properties:
+      min_detection:
+        description: A share from 0 up to 1, not a percentage.
+        type: number
+        minimum: 0
+        exclusiveMaximum: 1
+      max_rms_error: { $ref: "#/$defs/positive", description: Degrees. }
+  measures:
+    type: object
+    additionalProperties: false
+    properties:
+      min_trials: { type: integer, minimum: 3 }
+      min_sd: { type: number, minimum: 1, maximum: 30, description: Degrees. }
+      window: { type: number, exclusiveMinimum: 0, maximum: 90, description: Degrees. }
+      temporal_step: { type: integer, minimum: 5, description: Trials. }
+  traits:
+    description: A list of numeric columns of the participants table.
+    $ref: "#/$defs/names"
+  groups:
+    description: A list of two-level columns of the participants table.
+    $ref: "#/$defs/names"
+  models:
+    description: A list of model names.
+    $ref: "#/$defs/names"
+    minItems: 1
+  recovery:
+    type: object
+    additionalProperties: false
+    properties:
+      models: { $ref: "#/$defs/names", type: array }
+      participants: { type: integer, minimum: 3, maximum: 10000 }
+      trials: { type: integer, minimum: 100, maximum: 100000 }
+      no_stimulus_trials: { type: integer, minimum: 1, maximum: 100000 }
+  seed: { type: integer, minimum: 0 }
+  simulation:
+    type: object
+    additionalProperties: false
+    properties:
+      participants: { type: integer, minimum: 1, maximum: 5000 }
+      backgrounds:
+        type: array
+        minItems: 1
+        maxItems: 2
+        items:
+          type: object
+          additionalProperties: false
+          required: [luminance, weight, threshold, spq]
+          properties:
+            luminance: { $ref: "#/$defs/positive" }
+            weight: { $ref: "#/$defs/positive" }
+            threshold: { $ref: "#/$defs/positive" }
+            spq: { type: boolean }
+      inattentive:
+        type: object
+        propertyNames: { enum: [detection, estimation, both] }
+        additionalProperties: { type: number, minimum: 0, maximum: 0.3 }
+      aq_effect:
+        type: object
+        additionalProperties: false
+        properties:
+          parameter: { enum: [theta_exp, sigma_exp, sigma_sens, alpha, sigma_m] }
+          correlation: { type: number, minimum: -0.9, maximum: 0.9 }
+      learning_trials: { type: [integer, "null"], minimum: 1 }
+      scores:
+        type: object
+        propertyNames: { enum: [AQ, RISC, SPQ] }
+        additionalProperties: { $ref: "#/$defs/score" }

@@ -1,0 +1,8 @@
+"""Draws one figure of the catalogue."""
+
+from job import Job
+from movingdots.figures.canvas import Sources, draw, save
+
+job = Job()
+figure = draw(job.params.drawing, Sources(job.all_tables(), job.study.plan, job.settings))
+save(figure, job.output.pdf, job.output.png)

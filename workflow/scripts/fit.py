@@ -1,0 +1,22 @@
+"""Fits one model to one person.
+
+Usage: fit.py BESSEL_TABLE RESPONSES .../PARTICIPANT/MODEL.json [CONTAINED_FIT]
+It runs some 900 times, so it imports neither pandas nor SciPy.
+"""
+
+import gc
+import sys
+from pathlib import Path
+
+from movingdots import bessel
+from movingdots.fitting.fit import fit
+from movingdots.fitting.result import Fit
+from movingdots.models import MODELS
+from movingdots.models.responses import Responses
+
+gc.freeze()  # spares the collector from walking NumPy's objects, also at exit
+table, source, output, *contained = map(Path, sys.argv[1:])
+bessel.load_table(table)
+responses = Responses.load(source)
+result = fit(MODELS[output.stem], responses, Fit.load(contained[0]) if contained else None)
+result.save(output, participant=output.parent.name, simulated=responses.simulated)

@@ -1,0 +1,17 @@
+"""Writes the report."""
+
+from pathlib import Path
+
+from job import Job
+from movingdots.reporting.report import render_report
+
+job = Job()
+page = render_report(
+    job.study.plan,
+    job.all_tables(),
+    {path.stem: path for path in map(Path, job.input.figures) if path.suffix == ".png"},
+    Path(job.input.published),
+    job.settings,
+    job.params.snakemake,
+)
+Path(job.output.report).write_text(page, encoding="utf-8")
