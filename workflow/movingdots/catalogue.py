@@ -42,6 +42,8 @@ TABLES = {
     "priors": Output("Fitted priors", ("model BAYES",)),
     "predictions": Output("Each person's predicted behaviour", ("a predicted model",)),
     "prediction_summary": Output("Mean predicted behaviour", ("a predicted model",)),
+    "pooled": Output("Pooled estimates", ("pooling",)),
+    "trait_effects": Output("Trait and group effects", ("pooling", "traits or groups")),
     "recovery": Output("Parameter recovery", ("recovery",)),
     "recovery_fits": Output("Each synthetic person's recovery", ("recovery",)),
 }
@@ -84,7 +86,9 @@ FIGURES = {
     "supplementary_11": Figure(
         "Recovery of BAYES_full", "recovery.bayes_full", _RECOVERY, ("recovery BAYES_full",)
     ),
-    "article_03": Figure("Behaviour by direction", "behaviour.by_trait", ("direction_summary", "no_stimulus?")),
+    "article_03": Figure(
+        "Behaviour by direction", "behaviour.by_trait", ("direction_summary", "no_stimulus?")
+    ),
     "article_04": Figure(
         "The main trait and behaviour", "traits.main_and_behaviour", _TRAITS, ("main trait",)
     ),
@@ -102,10 +106,25 @@ FIGURES = {
     ),
     "article_08": Figure("Recovery of BAYES", "recovery.bayes", _RECOVERY, ("recovery BAYES",)),
     "groups": Figure(
-        "Behaviour by direction in each group", "behaviour.by_group", ("direction_summary",), ("groups",)
+        "Behaviour by direction in each group",
+        "behaviour.by_group",
+        ("direction_summary",),
+        ("groups",),
+    ),
+    "pooled_estimates": Figure(
+        "Pooled against plain estimates", "pooled.against_plain", ("pooled",)
     ),
 }
 """A table whose name ends in ? is drawn if the run has it."""
+
+STUDY_FIGURES = {
+    "model_recovery": Figure("Model recovery", "studies.confusion", ("model_recovery",)),
+    "power": Figure("Power", "studies.power", ("power",)),
+    "estimation_error": Figure(
+        "Estimation error", "studies.estimation_error", ("estimation_error",)
+    ),
+}
+"""Those of the named targets, which need no cohort."""
 
 
 def label(name: str) -> str:

@@ -47,7 +47,9 @@ def _explain(error: jsonschema.ValidationError) -> str:
         remedy = f"Did you mean {close[0]!r}?" if close else f"The keys are {', '.join(known)}."
         return f"The config has an unknown key {'.'.join([*where, key])!r}. {remedy}"
     hint = error.schema.get("description", "") if isinstance(error.schema, dict) else ""
-    problem = f"{error.instance!r} is not allowed" if error.validator == "pattern" else error.message
+    problem = (
+        f"{error.instance!r} is not allowed" if error.validator == "pattern" else error.message
+    )
     return f"The config's {'.'.join(where)!r} is wrong: {problem}. {hint}".strip()
 
 

@@ -16,7 +16,9 @@ LIBRARIES = ("numpy", "scipy", "nlopt", "pandas", "matplotlib", "seaborn", "jinj
 
 
 def _digest(contents: Iterable[bytes]) -> str:
-    return hashlib.sha256(b"".join(hashlib.sha256(each).digest() for each in contents)).hexdigest()[:16]
+    return hashlib.sha256(b"".join(hashlib.sha256(each).digest() for each in contents)).hexdigest()[
+        :16
+    ]
 
 
 def of_data(paths: Iterable[Path]) -> str:
@@ -44,8 +46,12 @@ def _imports(path: Path) -> frozenset[str]:
 
 @cache
 def _source(module: str, folder: Path) -> Path | None:
-    stem = (_PACKAGE.parent if module.startswith(_PACKAGE.name) else folder) / module.replace(".", "/")
-    return next((path for path in (stem.with_suffix(".py"), stem / "__init__.py") if path.is_file()), None)
+    stem = (_PACKAGE.parent if module.startswith(_PACKAGE.name) else folder) / module.replace(
+        ".", "/"
+    )
+    return next(
+        (path for path in (stem.with_suffix(".py"), stem / "__init__.py") if path.is_file()), None
+    )
 
 
 @cache

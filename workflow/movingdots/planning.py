@@ -4,6 +4,7 @@ import pandas as pd
 
 from movingdots import catalogue
 from movingdots.errors import InputError
+from movingdots.fitting import TRIALS_PER_PARAMETER
 from movingdots.models import MODELS, models_named
 from movingdots.models.task import Design
 from movingdots.plan import Plan
@@ -32,33 +33,51 @@ def _lacking_in_trials(trials: pd.DataFrame) -> dict[str, str]:
             "detection": (detection, no_answers),
             "hallucinations": (
                 detection and len(no_stimulus(trials)),
-                no_answers if len(no_stimulus(trials)) else "there are no trials without a stimulus",
+                no_answers
+                if len(no_stimulus(trials))
+                else "there are no trials without a stimulus",
             ),
             "staircases": (
                 staircases["contrast"].notna().any(),
-                "the trials have no contrasts" if len(staircases) else "there are no staircase trials",
+                "the trials have no contrasts"
+                if len(staircases)
+                else "there are no staircase trials",
             ),
-            "both kinds": (low["frequent"].nunique() == 2, "it needs both frequent and other directions"),
+            "both kinds": (
+                low["frequent"].nunique() == 2,
+                "it needs both frequent and other directions",
+            ),
         }
     )
     ratios = "both kinds" not in lacking and not {"rt", "detection"} <= set(lacking)
     if not ratios and "hallucinations" in lacking:
-        lacking["temporal"] = "it needs reaction times or detection answers, at frequent and other directions"
+        lacking["temporal"] = (
+            "it needs reaction times or detection answers, at frequent and other directions"
+        )
     return lacking
 
 
-def _lacking_in_models(settings: Settings, design: Design, lacking: dict[str, str]) -> dict[str, str]:
+def _lacking_in_models(
+    settings: Settings, design: Design, lacking: dict[str, str]
+) -> dict[str, str]:
     wanted = models_named(settings["models"] or MODELS, "models")
     recovered = models_named(settings["recovery"]["models"], "recovery.models")
     reasons: dict[str, str | None] = {}
     for name, model in MODELS.items():
-        reason = model.unsupported(design) or (lacking.get("hallucinations") if model.detects else None)
-        reasons[f"model {name}"] = reason if model in wanted else f"{name} is not among the config's models"
-        reasons[f"recovery {name}"] = None if model in recovered else f"{name} is not among recovery.models"
+        reason = model.unsupported(design) or (
+            lacking.get("hallucinations") if model.detects else None
+        )
+        reasons[f"model {name}"] = (
+            reason if model in wanted else f"{name} is not among the config's models"
+        )
+        reasons[f"recovery {name}"] = (
+            None if model in recovered else f"{name} is not among recovery.models"
+        )
     fitted = [model for name, model in MODELS.items() if not reasons[f"model {name}"]]
     if not fitted:
         raise InputError(
-            f"The config's 'models' cannot be fitted: {reasons[f'model {wanted[0].name}']}. Add BAYES."
+            f"The config's 'models' cannot be fitted: {reasons[f'model {wanted[0].name}']}. "
+            "Add BAYES."
         )
     detecting = sum(model.detects for model in fitted)
     rivals = len(fitted) - detecting > 1
@@ -75,7 +94,9 @@ def _lacking_in_models(settings: Settings, design: Design, lacking: dict[str, st
     )
 
 
-def _usable_columns(cohort: Cohort, included: list[str]) -> tuple[list[str], list[str], dict[str, str]]:
+def _usable_columns(
+    cohort: Cohort, included: list[str]
+) -> tuple[list[str], list[str], dict[str, str]]:
     """The traits and groupings that can be analysed, and why the others cannot."""
     people, left_out = cohort.participants, {}
     table = people.table.loc[included]
@@ -90,11 +111,15 @@ def _usable_columns(cohort: Cohort, included: list[str]) -> tuple[list[str], lis
             )
     for name in people.traits:
         if table[name].count() < MIN_PAIRS or table[name].nunique() < 2:
-            left_out[name] = f"it needs {MIN_PAIRS} included people with scores that are not all equal"
+            left_out[name] = (
+                f"it needs {MIN_PAIRS} included people with scores that are not all equal"
+            )
     for name in people.groups:
         if (levels := table[name].nunique()) != 2:
             left_out[name] = f"it has {levels} level(s) among the included people, not 2"
-    traits, groups = ([n for n in names if n not in left_out] for names in (people.traits, people.groups))
+    traits, groups = (
+        [n for n in names if n not in left_out] for names in (people.traits, people.groups)
+    )
     return traits, groups, {f"The column {name}": reason for name, reason in left_out.items()}
 
 
@@ -105,8 +130,13 @@ def _notes(cohort: Cohort, included: list[str], columns: list[str]) -> list[str]
     lists = {
         "In the participants table but without trials": people.without_trials,
         "With trials but not in the participants table": people.unlisted,
-        "With no seen low-contrast trial after the burn-in": [p for p in included if p not in past_burn_in],
-        **{f"Included but without {name}": list(table.index[table[name].isna()]) for name in columns},
+        "With no seen low-contrast trial after the burn-in": [
+            p for p in included if p not in past_burn_in
+        ],
+        **{
+            f"Included but without {name}": list(table.index[table[name].isna()])
+            for name in columns
+        },
     }
     return [
         f"{what}: {', '.join(ids) if len(ids) <= 10 else f'{len(ids)} people'}."
@@ -130,23 +160,43 @@ def make_plan(cohort: Cohort, exclusion: pd.DataFrame, settings: Settings) -> Pl
     trials = cohort.trials[cohort.trials["participant"].isin(included)]
     if seen(settled(low_contrast(trials))).empty:
         raise InputError(
-            f"{settings['trials']}: no included participant has a seen low-contrast trial after the "
-            f"first {settings['design']['burn_in']}. Check 'conditions', or lower design: {{burn_in: ...}}."
+            f"{settings['trials']}: no included participant has a seen low-contrast trial "
+            f"after the first {settings['design']['burn_in']}. Check 'conditions', "
+            f"or lower design: {{burn_in: ...}}."
         )
     directions = sorted(low_contrast(trials)["direction"].unique().tolist())
     design = Design(tuple(directions), tuple(settings["design"]["frequent_directions"]))
     traits, groups, left_out = _usable_columns(cohort, included)
-    candidates = sorted((t for t in traits if t.upper() not in _SCHIZOTYPY), key=lambda t: t.upper() != "AQ")
+    candidates = sorted(
+        (t for t in traits if t.upper() not in _SCHIZOTYPY), key=lambda t: t.upper() != "AQ"
+    )
     main_trait = next(iter(candidates), None)
 
     lacking = _lacking_in_trials(trials)
     lacking |= _lacking_in_models(settings, design, lacking)
+    pooled = MODELS[settings["pooling"]["model"]]
+    counts = seen(settled(low_contrast(trials))).groupby("participant").size()
+    fittable = (counts >= TRIALS_PER_PARAMETER * len(pooled.parameters)).sum()
     no_traits = "there are no questionnaire scores to use"
     lacking |= _unmet(
         {
             "traits": (traits, no_traits),
-            "main trait": (main_trait, "there is no trait other than RISC and SPQ"),
-            "other traits": (set(traits) - {main_trait}, f"there is no trait other than {main_trait}"),
+            "main trait": (
+                main_trait,
+                "there is no trait other than RISC and SPQ" if traits else no_traits,
+            ),
+            "other traits": (
+                set(traits) - {main_trait},
+                f"there is no trait other than {main_trait}",
+            ),
+            "traits or groups": (traits or groups, "there are no traits or groups"),
+            "pooling": (
+                f"model {pooled.name}" not in lacking and fittable >= MIN_PAIRS,
+                lacking.get(
+                    f"model {pooled.name}",
+                    f"pooling needs {MIN_PAIRS} people with a {pooled.name} fit",
+                ),
+            ),
             "groups": (groups, "there is no column that splits the cohort in two"),
         }
     )
@@ -157,14 +207,28 @@ def make_plan(cohort: Cohort, exclusion: pd.DataFrame, settings: Settings) -> Pl
             left_out[name] = reason
         return not reason
 
-    models = [n for n in MODELS if n in (settings["models"] or MODELS) and supported(f"The model {n}", [f"model {n}"])]
-    measures = [name for name, m in MEASURES.items() if supported(f"The measure {name}", list(m.needs))]
+    models = [
+        n
+        for n in MODELS
+        if n in (settings["models"] or MODELS) and supported(f"The model {n}", [f"model {n}"])
+    ]
+    measures = [
+        name for name, m in MEASURES.items() if supported(f"The measure {name}", list(m.needs))
+    ]
     figures = [
         name
         for name, figure in catalogue.FIGURES.items()
         if supported(
             catalogue.titled(name),
-            [*(n for t in figure.tables if t in catalogue.TABLES for n in catalogue.TABLES[t].needs), *figure.needs],
+            [
+                *(
+                    n
+                    for t in figure.tables
+                    if t in catalogue.TABLES
+                    for n in catalogue.TABLES[t].needs
+                ),
+                *figure.needs,
+            ],
         )
     ]
     tables = [

@@ -12,7 +12,9 @@ MEASURES = {
     "mean_abs_bias": Measure("Mean absolute bias (°)"),
     "mean_sd": Measure("Mean variability (°)"),
     "hallucinations": Measure("Hallucinations", ("hallucinations",)),
-    "hallucinations_frequent": Measure("Hallucinations near a frequent direction", ("hallucinations",)),
+    "hallucinations_frequent": Measure(
+        "Hallucinations near a frequent direction", ("hallucinations",)
+    ),
     "p_rel": Measure("Hallucination ratio", ("hallucinations",)),
     "mean_rt": Measure("Mean reaction time (s)", ("rt",)),
 }

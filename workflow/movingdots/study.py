@@ -6,6 +6,7 @@ from functools import cached_property
 import pandas as pd
 
 from movingdots.analysis.exclusion import exclusion_table
+from movingdots.errors import InputError
 from movingdots.fitting.lapse_mixture import motor_noise
 from movingdots.models.responses import Responses
 from movingdots.models.task import Design
@@ -45,14 +46,18 @@ class Study:
 
     def responses(self, participant: str) -> Responses:
         """What the models are fitted to."""
+        if participant not in self.plan.included:
+            raise InputError(f"No included participant has the id {participant!r}. Ids are text.")
         own = self.trials_of[participant]
         fitted = own[own["settled"] & (own["condition"] != "high")]
+        motor_errors = errors(seen(high_contrast(own)))
         return Responses(
             fitted["direction"].to_numpy(),
             fitted["estimate"].where(fitted["seen"]).to_numpy(),
-            motor_noise(errors(seen(high_contrast(own)))),
+            motor_noise(motor_errors),
             self.design,
             self.plan.simulated,
+            motor_errors,
         )
 
 

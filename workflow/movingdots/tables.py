@@ -6,7 +6,20 @@ from pathlib import Path
 import pandas as pd
 
 # Users' own words, which stay text however much they look like numbers.
-_TEXT = ("participant", "trait", "grouping", "group", "group_1", "group_2", "split", "level", "reason", "on_bound", "skipped")
+_TEXT = (
+    "participant",
+    "trait",
+    "per",
+    "grouping",
+    "group",
+    "group_1",
+    "group_2",
+    "split",
+    "level",
+    "reason",
+    "on_bound",
+    "skipped",
+)
 
 
 def write_table(table: pd.DataFrame, path: Path | str, simulated: bool) -> None:

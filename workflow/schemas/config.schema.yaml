@@ -114,6 +114,34 @@ properties:
       participants: { type: integer, minimum: 3, maximum: 10000 }
       trials: { type: integer, minimum: 100, maximum: 100000 }
       no_stimulus_trials: { type: integer, minimum: 1, maximum: 100000 }
+  fitting:
+    type: object
+    additionalProperties: false
+    properties:
+      effort: { type: integer, minimum: 1, maximum: 20 }
+  pooling:
+    type: object
+    additionalProperties: false
+    properties:
+      model: { enum: [BAYES, BAYES_P] }
+  model_recovery:
+    type: object
+    additionalProperties: false
+    properties:
+      participants: { type: integer, minimum: 1, maximum: 10000 }
+  planning:
+    type: object
+    additionalProperties: false
+    properties:
+      parameter: { enum: [theta_exp, sigma_exp, sigma_sens, alpha] }
+      correlation: { type: number, minimum: -0.9, maximum: 0.9 }
+      participants:
+        { type: array, minItems: 1, uniqueItems: true, items: { type: integer, minimum: 10, maximum: 10000 } }
+      trials:
+        { type: array, minItems: 1, uniqueItems: true, items: { type: integer, minimum: 30, maximum: 100000 } }
+      batches: { type: integer, minimum: 2, maximum: 1000 }
+      people_per_batch: { type: integer, minimum: 10, maximum: 10000 }
+      cohorts_per_batch: { type: integer, minimum: 1, maximum: 10000 }
   seed: { type: integer, minimum: 0 }
   simulation:
     type: object

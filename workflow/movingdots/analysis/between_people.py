@@ -29,19 +29,39 @@ def correlations_table(people: pd.DataFrame, plan: Plan) -> pd.DataFrame:
     return table
 
 
+def ordered_levels(column: pd.Series) -> list[str]:
+    """A grouping's labels, by value if they are numbers and else alphabetically."""
+    labels = column.dropna().drop_duplicates()
+    numbers = pd.to_numeric(labels, errors="coerce")
+    return list(
+        labels[(numbers if numbers.notna().all() else labels.str.casefold()).sort_values().index]
+    )
+
+
 def group_comparison_table(people: pd.DataFrame, plan: Plan) -> pd.DataFrame:
-    """The first group is the one whose label sorts first, by value if both are numbers."""
     rows = []
     for grouping in plan.groups:
-        labels = people[grouping].dropna().drop_duplicates()
-        numbers = pd.to_numeric(labels, errors="coerce")
-        order = (numbers if numbers.notna().all() else labels.str.casefold()).sort_values().index
-        group_1, group_2 = labels[order]
+        group_1, group_2 = ordered_levels(people[grouping])
         for family in _families(plan):
             for measure in family:
-                first, second = (people.loc[people[grouping] == g, measure] for g in (group_1, group_2))
+                first, second = (
+                    people.loc[people[grouping] == g, measure] for g in (group_1, group_2)
+                )
                 test = rank_sum(first, second)._asdict()
-                described = {"group_1": group_1, "group_2": group_2, "median_1": median(first), "median_2": median(second)}
-                rows.append({"grouping": grouping, "measure": measure, **test, **described, "tests": len(family)})
+                described = {
+                    "group_1": group_1,
+                    "group_2": group_2,
+                    "median_1": median(first),
+                    "median_2": median(second),
+                }
+                rows.append(
+                    {
+                        "grouping": grouping,
+                        "measure": measure,
+                        **test,
+                        **described,
+                        "tests": len(family),
+                    }
+                )
     table = pd.DataFrame(rows)
     return table.assign(p_bonferroni=(table["p"] * table["tests"]).clip(upper=1))

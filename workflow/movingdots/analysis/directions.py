@@ -36,7 +36,7 @@ def mean_and_error(wide: pd.DataFrame) -> pd.DataFrame:
 
 
 def wide(cells: pd.DataFrame, measure: str) -> pd.DataFrame:
-    return cells.set_index(["participant", "direction"])[measure].unstack()  # noqa: PD010 (keeps empty cells)
+    return cells.set_index(["participant", "direction"])[measure].unstack()
 
 
 def _summaries(study: Study, key: str, tables: dict[str, pd.DataFrame]) -> pd.DataFrame:
@@ -49,7 +49,9 @@ def _summaries(study: Study, key: str, tables: dict[str, pd.DataFrame]) -> pd.Da
 
 
 def direction_summary_table(study: Study, by_direction: pd.DataFrame) -> pd.DataFrame:
-    measures = [name for name, m in BY_DIRECTION.items() if not set(m.needs) & set(study.plan.lacking)]
+    measures = [
+        name for name, m in BY_DIRECTION.items() if not set(m.needs) & set(study.plan.lacking)
+    ]
     return _summaries(study, "measure", {name: wide(by_direction, name) for name in measures})
 
 
@@ -66,11 +68,13 @@ def no_stimulus_table(study: Study) -> pd.DataFrame:
     for answer, chosen in [("seen", blank["seen"]), ("unseen", ~blank["seen"])]:
         counts = pd.crosstab(blank["participant"][chosen], centre[chosen])
         counts = counts.reindex(columns=pd.Index(centres, name="direction"), fill_value=0)
-        tables[answer] = counts.div(counts.sum(axis=1), axis=0) * _BIN_WIDTH / widths
+        tables[answer] = counts.div(counts.sum(axis=1), axis=0).mul(_BIN_WIDTH / widths)
     return _summaries(study, "answer", tables)
 
 
-def direction_tests_table(study: Study, by_direction: pd.DataFrame, measures: pd.DataFrame) -> pd.DataFrame:
+def direction_tests_table(
+    study: Study, by_direction: pd.DataFrame, measures: pd.DataFrame
+) -> pd.DataFrame:
     """Two-tailed signed-rank tests of the frequent directions against the others, or chance."""
     frequent = np.array(study.plan.frequent_directions)
     pairs: dict[str, tuple[pd.Series, pd.Series | float]] = {}
@@ -92,6 +96,17 @@ def direction_tests_table(study: Study, by_direction: pd.DataFrame, measures: pd
         difference = both["value"] - both["against"]
         if len(both):
             test = signed_rank(difference)
-            rows.append((name, test.n, both["value"].mean(), both["against"].mean(), median(both["value"]), median(difference), test.z, test.p))
+            rows.append(
+                (
+                    name,
+                    test.n,
+                    both["value"].mean(),
+                    both["against"].mean(),
+                    median(both["value"]),
+                    median(difference),
+                    test.z,
+                    test.p,
+                )
+            )
     columns = ["measure", "n", "mean", "against", "median", "median_difference", "z", "p"]
     return pd.DataFrame(rows, columns=columns)

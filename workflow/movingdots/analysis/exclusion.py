@@ -37,8 +37,8 @@ def exclusion_table(trials: pd.DataFrame, settings: Settings) -> pd.DataFrame:
     ]
     if all(reasons):
         raise InputError(
-            f"{settings['trials']}: everyone is excluded; for {table.index[0]!r}, {reasons[0]}. Check "
-            "'conditions', 'units', and that directions and estimates share a reference; or "
-            "change 'exclusion' in the config."
+            f"{settings['trials']}: everyone is excluded; for {table.index[0]!r}, {reasons[0]}. "
+            "Check 'conditions', 'units', and that directions and estimates share a reference; "
+            "or change 'exclusion' in the config."
         )
     return table.assign(included=[not reason for reason in reasons], reason=reasons).reset_index()

@@ -23,6 +23,7 @@ def fits_table(fits: Fits) -> pd.DataFrame:
 def participants_table(people: pd.DataFrame, measures: pd.DataFrame, fits: Fits) -> pd.DataFrame:
     """A row for each included person: all that is correlated or compared between people."""
     parameters = pd.DataFrame.from_dict(
-        {name: {**fit.parameters, "sigma_m": fit.sigma_m} for (name, _), fit in fits.items()}, "index"
+        {name: {**fit.parameters, "sigma_m": fit.sigma_m} for (name, _), fit in fits.items()},
+        "index",
     ).reindex(columns=[*BAYES_PARAMETERS, "sigma_m"])
     return people.join(measures.set_index("participant")).join(parameters).reset_index()

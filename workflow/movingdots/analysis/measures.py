@@ -25,7 +25,7 @@ def bias_and_sd(offsets: Array, measures: Settings, weights: Array | None = None
 
 def near_frequent(estimates: Array, frequent: Sequence[float], window: float) -> Array:
     distance = np.abs(wrap(estimates[:, None] - np.array(frequent), 360))
-    return (np.round(distance, 6) <= window).any(axis=1)
+    return np.round(distance.min(axis=1), 6) <= window
 
 
 def chance_share(frequent: Sequence[float], window: float) -> float:
@@ -39,14 +39,18 @@ def by_direction_table(study: Study, measures: Settings) -> pd.DataFrame:
     keys = ["participant", "direction"]
     low = settled(low_contrast(study.trials))
     cells = seen(low).assign(error=errors(seen(low))).groupby(keys)
-    table = pd.DataFrame(index=pd.MultiIndex.from_product([study.plan.included, study.plan.directions], names=keys))
+    table = pd.DataFrame(
+        index=pd.MultiIndex.from_product([study.plan.included, study.plan.directions], names=keys)
+    )
     table["trials"] = low.groupby(keys).size().reindex(table.index, fill_value=0)
     table["seen"] = cells.size().reindex(table.index, fill_value=0)
     fits = {cell: bias_and_sd(own.to_numpy(), measures) for cell, own in cells["error"]}
     index = pd.MultiIndex.from_tuples(list(fits), names=keys)
     table = table.join(pd.DataFrame(list(fits.values()), index, ["bias", "sd", "lapse"]))
     table["rt"] = cells["rt"].mean()
-    table["detection"] = np.nan if "detection" in study.plan.lacking else table["seen"] / table["trials"]
+    table["detection"] = (
+        np.nan if "detection" in study.plan.lacking else table["seen"] / table["trials"]
+    )
     return table.reset_index()
 
 
@@ -64,4 +68,6 @@ def measures_table(study: Study, by_direction: pd.DataFrame, measures: Settings)
     table["p_rel"] = share / chance_share(frequent, measures["window"])
     table["mean_rt"] = seen(low_contrast(trials)).groupby("participant")["rt"].mean()
     table = table[study.plan.measures].reindex(columns=list(MEASURES))
-    return table.astype({"hallucinations": "Int64", "hallucinations_frequent": "Int64"}).reset_index()
+    return table.astype(
+        {"hallucinations": "Int64", "hallucinations_frequent": "Int64"}
+    ).reset_index()

@@ -8,7 +8,19 @@ from movingdots.statistics.model_selection import select_models
 from movingdots.statistics.ranks import SignedRank, signed_rank
 from movingdots.statistics.samples import median
 
-_COLUMNS = ["model", "median_delta_bic", "p", "best_for", "protected_exceedance", "reference", "n", "z", "n_all", "exceedance", "expected_share"]
+_COLUMNS = [
+    "model",
+    "median_delta_bic",
+    "p",
+    "best_for",
+    "protected_exceedance",
+    "reference",
+    "n",
+    "z",
+    "n_all",
+    "exceedance",
+    "expected_share",
+]
 
 
 def delta_bic_table(fits: pd.DataFrame) -> pd.DataFrame:
@@ -45,12 +57,15 @@ def _selection(wide: pd.DataFrame) -> pd.DataFrame:
 def model_comparison_table(delta_bic: pd.DataFrame) -> pd.DataFrame:
     parts = []
     for reference, own in delta_bic.groupby("reference", sort=False):
-        wide = own.pivot_table("delta_bic", "participant", "model", dropna=False).reindex(columns=own["model"].unique())
+        wide = own.pivot_table("delta_bic", "participant", "model", dropna=False).reindex(
+            columns=own["model"].unique()
+        )
         tests = {
-            model: (median(delta), reference, *signed_rank(delta))
-            for model, delta in wide.items()
+            model: (median(delta), reference, *signed_rank(delta)) for model, delta in wide.items()
         }
-        table = pd.DataFrame.from_dict(tests, "index", columns=["median_delta_bic", "reference", *SignedRank._fields])
+        table = pd.DataFrame.from_dict(
+            tests, "index", columns=["median_delta_bic", "reference", *SignedRank._fields]
+        )
         table.loc[str(reference), ["z", "p"]] = np.nan
         parts.append(table.join(_selection(wide)))
     return pd.concat(parts).reset_index(names="model").reindex(columns=_COLUMNS)

@@ -9,20 +9,25 @@ from movingdots.analysis.measures import bias_and_sd
 from movingdots.circular import Array, wrap
 from movingdots.fitting.result import Fit
 from movingdots.models import MODELS
-from movingdots.models.predict import predict
+from movingdots.models.predict import Prediction, predict
 from movingdots.models.task import Design
 from movingdots.settings import Settings
 
 _PREDICTED = ["bias", "sd", "detection"]
 
 
+def fitted_prediction(fit: Fit, design: Design, stimuli: Array, points: int) -> Prediction:
+    return predict(MODELS[fit.model], fit.parameters, fit.sigma_m, design, stimuli, points)
+
+
 def predicted_behaviour(fit: Fit, design: Design, measures: Settings) -> pd.DataFrame:
     """Bias and SD by the same mixture fit as for responses, so the two can be compared."""
     directions = np.array(design.directions)
-    points = 360 if fit.sigma_m > 2 else 720
-    prediction = predict(MODELS[fit.model], fit.parameters, fit.sigma_m, design, directions, points)
+    prediction = fitted_prediction(fit, design, directions, points=360)
     rows = []
-    for direction, density, p_seen in zip(directions, prediction.density, prediction.p_seen, strict=True):
+    for direction, density, p_seen in zip(
+        directions, prediction.density, prediction.p_seen, strict=True
+    ):
         offsets: Array = wrap(prediction.estimates - direction, 360)
         # A direction that is never seen has no estimates to describe.
         bias, sd, _ = bias_and_sd(offsets if p_seen > 1e-6 else offsets[:0], measures, density)
@@ -31,8 +36,13 @@ def predicted_behaviour(fit: Fit, design: Design, measures: Settings) -> pd.Data
 
 
 def predictions_table(fits: Fits, design: Design, measures: Settings) -> pd.DataFrame:
-    unfitted = pd.DataFrame({"direction": design.directions}).reindex(columns=["direction", *_PREDICTED])
-    parts = {key: unfitted if fit.skipped else predicted_behaviour(fit, design, measures) for key, fit in fits.items()}
+    unfitted = pd.DataFrame({"direction": design.directions}).reindex(
+        columns=["direction", *_PREDICTED]
+    )
+    parts = {
+        key: unfitted if fit.skipped else predicted_behaviour(fit, design, measures)
+        for key, fit in fits.items()
+    }
     return pd.concat(parts, names=["participant", "model"]).droplevel(-1).reset_index()
 
 

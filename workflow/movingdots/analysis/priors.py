@@ -28,6 +28,8 @@ def priors_table(fits: Fits) -> pd.DataFrame:
     curves = [("participant", fitted[rank][0], densities[rank]) for rank in ranks]
     curves.append(("mean", "", np.mean(densities, axis=0) if fitted else np.nan * DIRECTIONS))
     return pd.concat(
-        pd.DataFrame({"curve": curve, "participant": name, "direction": DIRECTIONS, "density": density})
+        pd.DataFrame(
+            {"curve": curve, "participant": name, "direction": DIRECTIONS, "density": density}
+        )
         for curve, name, density in curves
     )

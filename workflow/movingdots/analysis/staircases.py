@@ -19,7 +19,9 @@ def staircase_table(study: Study) -> pd.DataFrame:
         wide = wide.reindex(range(1, length.max() + 1)).ffill().bfill()
         wide = wide.where(wide.index.to_numpy()[:, None] <= length[wide.columns].to_numpy())
         for level, members in wide.T.groupby(group.fillna("unknown")):
-            summary = pd.DataFrame({"n": members.count(), "mean": members.mean(), "sd": members.std()})
+            summary = pd.DataFrame(
+                {"n": members.count(), "mean": members.mean(), "sd": members.std()}
+            )
             parts.append(summary.reset_index().assign(group=level, staircase=name))
     table = pd.concat(parts)[["group", "staircase", "trial", "n", "mean", "sd"]]
     return table[table["n"] > 0].sort_values(["group", "staircase", "trial"])

@@ -58,7 +58,9 @@ def _quotient(top: Array, bottom: Array) -> Array:
     return top / np.where(bottom > 0, bottom, np.nan)
 
 
-def _comparisons(study: Study, running: _Accumulator, low: pd.DataFrame) -> dict[str, tuple[Array, Array]]:
+def _comparisons(
+    study: Study, running: _Accumulator, low: pd.DataFrame
+) -> dict[str, tuple[Array, Array]]:
     sources = {"rt": ("rt_ratio", seen(low), "rt"), "detection": ("detection_ratio", low, "seen")}
     return {
         name: running.frequent_and_other(trials, column)
@@ -95,7 +97,9 @@ def temporal_tables(study: Study, measures: Settings) -> Temporal:
     # Within a staircase one side has few trials. A ratio of the two is then skewed
     # even with no learning, and a difference is not.
     within = [
-        _tests(name, _quotient(frequent, other), frequent - other, to_the_end).assign(condition=condition)
+        _tests(name, _quotient(frequent, other), frequent - other, to_the_end).assign(
+            condition=condition
+        )
         for condition, own in low.groupby("condition")
         for name, (frequent, other) in _comparisons(study, running, own).items()
     ]
@@ -107,14 +111,25 @@ def temporal_tables(study: Study, measures: Settings) -> Temporal:
         ratios["p_rel"] = p_rel = running.means(blank, near) / chance_share(frequent, window)
         final.append(_tests("p_rel", p_rel, p_rel - 1, to_the_end).tail(1).assign(condition="none"))
 
-    pooled = [_tests(name, r, r - 1, running.points).assign(condition="pooled") for name, r in ratios.items()]
+    pooled = [
+        _tests(name, r, r - 1, running.points).assign(condition="pooled")
+        for name, r in ratios.items()
+    ]
     tests = pd.concat([*pooled, *(each.iloc[:-1] for each in within)], ignore_index=True)
-    onsets = [(*key, _onset(own)) for key, own in tests.groupby(["measure", "condition"], sort=False)]
+    onsets = [
+        (*key, _onset(own)) for key, own in tests.groupby(["measure", "condition"], sort=False)
+    ]
     learning = pd.concat(final, ignore_index=True)[["measure", "condition", "n", "median", "p"]]
-    people = {name: pd.DataFrame(r[:, :-1], running.people, running.points).stack() for name, r in ratios.items()}  # noqa: PD013
+    people = {
+        name: pd.DataFrame(r[:, :-1], running.people, running.points).stack()
+        for name, r in ratios.items()
+    }
     is_pooled = tests["condition"] == "pooled"
     return Temporal(
-        pd.concat(people, names=["measure", "participant", "trials"]).dropna().reset_index(name="value"),
+        pd.concat(people)
+        .dropna()
+        .reset_index()
+        .set_axis(["measure", "participant", "trials", "value"], axis=1),
         tests[is_pooled].drop(columns="condition"),
         tests[~is_pooled],
         pd.DataFrame(onsets, columns=["measure", "condition", "onset"]).astype({"onset": "Int64"}),

@@ -7,7 +7,17 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from movingdots.figures.canvas import BLACK, BLUE, RED, Sources, axis_label, direction_axis, error_curve, literal, panels
+from movingdots.figures.canvas import (
+    BLACK,
+    BLUE,
+    RED,
+    Sources,
+    axis_label,
+    direction_axis,
+    error_curve,
+    literal,
+    panels,
+)
 
 _ANSWERS = {"seen": "No stimulus, said DOTS", "unseen": "No stimulus, said NO DOTS"}
 
@@ -52,7 +62,14 @@ def by_group(sources: Sources) -> Figure:
             direction_axis(ax, plan)
             ax.set_ylabel(axis_label(str(measure)))
         # Kept out of the layout, in which its width would squeeze the first panel.
-        legend = axes[0].legend(title=literal(grouping), loc="lower left", bbox_to_anchor=(0, 1), ncols=2, alignment="left", borderpad=0)
+        legend = axes[0].legend(
+            title=literal(grouping),
+            loc="lower left",
+            bbox_to_anchor=(0, 1),
+            ncols=2,
+            alignment="left",
+            borderpad=0,
+        )
         legend.set_in_layout(False)
         axes[0].set_title("\n\n")
     return figure

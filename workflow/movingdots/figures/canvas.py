@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from movingdots.models import MODELS
+from movingdots.models.definition import SIGMA_M
 from movingdots.plan import Plan
 from movingdots.quantities import BY_DIRECTION, MEASURES
 from movingdots.settings import Settings
@@ -20,8 +21,10 @@ from movingdots.settings import Settings
 BLACK, RED, BLUE, GREEN, GREY = "#000000", "#D55E00", "#0072B2", "#009E73", "#8C8C8C"
 DOTS: dict[str, Any] = {"s": 10, "color": BLACK, "alpha": 0.6, "linewidth": 0}
 PAGE_WIDTH = 7.2  # inches: two journal columns
-_THEME: dict[Any, Any] = {
+THEME: dict[Any, Any] = {
     "font.size": 8,
+    "figure.constrained_layout.h_pad": 0.06,
+    "figure.constrained_layout.w_pad": 0.06,
     "xtick.labelsize": 7.5,
     "ytick.labelsize": 7.5,
     "lines.linewidth": 1.2,
@@ -33,13 +36,18 @@ _THEME: dict[Any, Any] = {
     "pdf.fonttype": 42,  # keeps text editable
     "savefig.dpi": 200,
 }
-_PARAMETERS = {p.name: p for model in MODELS.values() for p in model.parameters}
+_PARAMETERS = {p.name: p for model in MODELS.values() for p in (*model.parameters, SIGMA_M)}
 
 
 class Sources(NamedTuple):
     tables: Mapping[str, pd.DataFrame]
-    plan: Plan
     settings: Settings
+    known_plan: Plan | None
+
+    @property
+    def plan(self) -> Plan:
+        assert self.known_plan, "a figure of a named target has no cohort"
+        return self.known_plan
 
     def rows(self, table: str, **wanted: object) -> pd.DataFrame:
         """The rows of a table whose columns have these values."""
@@ -62,13 +70,20 @@ def axis_label(quantity: str) -> str:
 
 
 def panels(
-    rows: int, columns: int, simulated: bool, row_height: float = 2.3, **sharing: Any
+    rows: int,
+    columns: int,
+    simulated: bool,
+    row_height: float = 2.3,
+    width: float | None = None,
+    **sharing: Any,
 ) -> tuple[Figure, Any]:
     """A figure and its axes, as (row, column)."""
-    size = (min(PAGE_WIDTH, 3.6 * columns), rows * row_height + 0.2)
+    size = (width or min(PAGE_WIDTH, 3.6 * columns), rows * row_height + 0.2)
     figure = Figure(figsize=size, layout="constrained")
     if simulated:
-        figure.suptitle("Simulated data", x=0.995, ha="right", fontsize=7, color="#555555", style="italic")
+        figure.suptitle(
+            "Simulated data", x=0.995, ha="right", fontsize=7, color="#555555", style="italic"
+        )
     return figure, figure.subplots(rows, columns, squeeze=False, **sharing)
 
 
@@ -79,7 +94,18 @@ def guide(ax: Axes, x: Iterable[float] = (), y: Iterable[float] = ()) -> None:
             draw_line(place, color=GREY, linestyle="--", linewidth=0.7, zorder=0)
 
 
-def direction_axis(ax: Axes, plan: Plan, label: str = "Motion direction (°)", whole_circle: bool = False) -> None:
+def diagonal(ax: Axes) -> None:
+    """Gives both axes one range, and draws the line on which they agree."""
+    ends = [*ax.get_xlim(), *ax.get_ylim()]
+    limits = (min(ends), max(ends))
+    ax.plot(limits, limits, "--", color=GREY, linewidth=0.7, zorder=0)
+    ax.set(xlim=limits, ylim=limits)
+    ax.locator_params(nbins=4)
+
+
+def direction_axis(
+    ax: Axes, plan: Plan, label: str = "Motion direction (°)", whole_circle: bool = False
+) -> None:
     guide(ax, x=plan.frequent_directions)
     ax.set_xlabel(label)
     if whole_circle:
@@ -105,12 +131,12 @@ def dots(ax: Axes, x: Any, y: Any, **style: Any) -> None:
 def strip(ax: Axes, places: Any, values: Any, width: float) -> None:
     """Dots spread sideways in a fixed pattern, so that no random number is needed."""
     offsets = (np.arange(len(values)) * 0.618034) % 1 - 0.5
-    dots(ax, np.asarray(places) + offsets * width, values, s=4, color=GREY)
+    dots(ax, np.asarray(places) + offsets * width, values, s=5, color="#555555")
 
 
 def draw(drawing: str, sources: Sources) -> Figure:
     """Draws a figure by the `drawing` that the catalogue gives it."""
-    mpl.rcParams.update(_THEME)
+    mpl.rcParams.update(THEME)
     module, function = drawing.split(".")
     return getattr(import_module(f"movingdots.figures.{module}"), function)(sources)
 

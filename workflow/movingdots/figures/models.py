@@ -5,7 +5,19 @@ import math
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from movingdots.figures.canvas import BLACK, BLUE, RED, Sources, axis_label, direction_axis, error_curve, guide, literal, panels, strip
+from movingdots.figures.canvas import (
+    BLACK,
+    BLUE,
+    RED,
+    Sources,
+    axis_label,
+    direction_axis,
+    error_curve,
+    guide,
+    literal,
+    panels,
+    strip,
+)
 from movingdots.wording import p_phrase
 
 _PRIOR_DENSITY = "Prior density (per °)"
@@ -14,14 +26,17 @@ _PRIOR_DENSITY = "Prior density (per °)"
 def priors(sources: Sources) -> Figure:
     people = sources.rows("priors", curve="participant").groupby("participant", sort=False)
     columns = min(4, max(people.ngroups, 1))
-    figure, axes = panels(math.ceil(people.ngroups / columns) or 1, columns, sources.plan.simulated, 1.6)
+    figure, axes = panels(
+        math.ceil(people.ngroups / columns) or 1, columns, sources.plan.simulated, 1.6, sharey=True
+    )
     for ax, (name, curve) in zip(axes.flat, people, strict=False):
         ax.plot(curve["direction"], curve["density"], color=BLUE)
         direction_axis(ax, sources.plan, "", whole_circle=True)
-        ax.set(title=literal(name), ylim=(0, None))
+        ax.set_title(literal(name))
         ax.locator_params(axis="y", nbins=3)
     for ax in axes.flat[people.ngroups :]:
         ax.set_axis_off()
+    axes[0, 0].set_ylim(bottom=0)
     figure.supxlabel("Motion direction (°)", fontsize=8)
     figure.supylabel(_PRIOR_DENSITY, fontsize=8)
     return figure
@@ -49,7 +64,9 @@ def _bic_differences(ax: Axes, sources: Sources) -> None:
         people = sources.rows("delta_bic", model=rival["model"])["delta_bic"]
         strip(ax, [place] * len(people), people, 0.5)
         ax.hlines(rival["median_delta_bic"], place - 0.35, place + 0.35, RED, linewidth=1.8)
-    labels = [f"{model}\n{p_phrase(p)}" for model, p in zip(rivals["model"], rivals["p"], strict=True)]
+    labels = [
+        f"{model}\n{p_phrase(p)}" for model, p in zip(rivals["model"], rivals["p"], strict=True)
+    ]
     ax.set_xticks(range(len(rivals)), labels)
     guide(ax, y=[0])
     ax.set_ylabel("BIC minus that of BAYES")

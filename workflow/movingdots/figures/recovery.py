@@ -4,7 +4,7 @@ import math
 
 from matplotlib.figure import Figure
 
-from movingdots.figures.canvas import GREY, Sources, axis_label, dots, panels
+from movingdots.figures.canvas import Sources, axis_label, diagonal, dots, panels
 from movingdots.wording import number
 
 
@@ -14,12 +14,10 @@ def _recovery(sources: Sources, model: str, columns: int) -> Figure:
     for ax, (_, row) in zip(axes.flat, summary.iterrows(), strict=False):
         people = sources.rows("recovery_fits", model=model, parameter=row["parameter"])
         dots(ax, people["actual"], people["recovered"])
-        ends = [*ax.get_xlim(), *ax.get_ylim()]
-        limits, label = (min(ends), max(ends)), axis_label(row["parameter"])
-        ax.plot(limits, limits, "--", color=GREY, linewidth=0.7, zorder=0)
-        ax.set(xlim=limits, ylim=limits, xlabel=f"Actual {label}", ylabel=f"Recovered {label}")
+        diagonal(ax)
+        label = axis_label(row["parameter"])
+        ax.set(xlabel=f"Actual {label}", ylabel=f"Recovered {label}")
         ax.set_title(f"r = {number(row['r'])}")
-        ax.locator_params(nbins=4)
     for ax in axes.flat[len(summary) :]:
         ax.set_axis_off()
     return figure

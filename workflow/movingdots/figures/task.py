@@ -17,7 +17,17 @@ def exclusion(sources: Sources) -> Figure:
         (axes[0, 1], "rms_error", "RMS error at high contrast (°)", criteria["max_rms_error"]),
     ]:
         dots(ax, kept.index + 1, kept[column], label="Included", alpha=0.8)
-        dots(ax, dropped.index + 1, dropped[column], label="Excluded", color=RED, marker="x", s=22, linewidth=1.1, alpha=1)
+        dots(
+            ax,
+            dropped.index + 1,
+            dropped[column],
+            label="Excluded",
+            color=RED,
+            marker="x",
+            s=22,
+            linewidth=1.1,
+            alpha=1,
+        )
         guide(ax, y=[limit])
         ax.set(xlabel="Participant", ylabel=label)
         ax.xaxis.set_major_locator(MaxNLocator(6, integer=True))
@@ -39,6 +49,8 @@ def staircases(sources: Sources) -> Figure:
         guide(ax, x=[sources.settings["design"]["burn_in"]])
         background = "Everyone" if group == "all" else f"Background luminance {literal(group)}"
         ax.set(xlabel="Trial", title=f"{background} (n = {own['n'].max()})")
-    axes[0, 0].set(ylabel="Contrast above background (cd/m²)", ylim=(0, None))
+    axes[0, 0].set(
+        ylabel="Contrast above background" + " (cd/m²)" * sources.plan.paper_design, ylim=(0, None)
+    )
     axes[0, -1].legend(loc="upper right")
     return figure

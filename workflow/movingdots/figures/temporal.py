@@ -4,7 +4,7 @@ import math
 
 from matplotlib.figure import Figure
 
-from movingdots.figures.canvas import BLUE, RED, Sources, guide, panels, strip
+from movingdots.figures.canvas import BLUE, PAGE_WIDTH, RED, Sources, guide, panels, strip
 from movingdots.statistics import SIGNIFICANCE
 from movingdots.wording import directions, p_value
 
@@ -17,8 +17,7 @@ def _over_time(sources: Sources, measure: str, label: str) -> Figure:
     tests = tests.iloc[stride - 1 :: stride]
     people = sources.rows("temporal_participants", measure=measure)
     people = people[people["trials"].isin(tests["trials"])].sort_values("trials", kind="stable")
-    figure, [[ax]] = panels(1, 1, sources.plan.simulated, 3.3)
-    figure.set_figwidth(7.2)
+    figure, [[ax]] = panels(1, 1, sources.plan.simulated, 3.3, PAGE_WIDTH)
     spacing = tests["trials"].min()
     strip(ax, people["trials"], people["value"], 0.5 * spacing)
     left, right = tests["trials"] - 0.35 * spacing, tests["trials"] + 0.35 * spacing
@@ -29,7 +28,7 @@ def _over_time(sources: Sources, measure: str, label: str) -> Figure:
     ax.set(xlabel="Trials so far", ylabel=label, xticks=tests["trials"])
     ax.margins(x=0.01)
     top = ax.secondary_xaxis("top")
-    top.set_xticks(tests["trials"], [p_value(p).replace(" ", "") for p in tests["p"]], fontsize=5.3)
+    top.set_xticks(tests["trials"], [p_value(p).replace(" ", "") for p in tests["p"]], fontsize=6.5)
     top.set_xlabel("One-tailed p, in bold where significant", fontsize=7)
     top.tick_params(length=0)
     top.spines["top"].set_visible(False)

@@ -21,13 +21,16 @@ def _grid(sources: Sources, traits: Sequence[str], measures: Sequence[str], robu
         test = sources.rows("correlations", trait=trait, measure=measure).iloc[0]
         pairs = people[[trait, measure]].dropna()
         sns.scatterplot(x=pairs[trait].to_numpy(), y=pairs[measure].to_numpy(), ax=ax, **DOTS)
+        ax.locator_params(axis="y", nbins=6, integer=measure == "hallucinations")
         if robust:
             ends = np.array([pairs[trait].min(), pairs[trait].max()])
             ax.plot(ends, test["robust_intercept"] + test["robust_slope"] * ends, color=RED)
             title = f"r = {number(test['robust_r'])}, {p_phrase(test['robust_p'])}"
         else:
-            title = f"\N{GREEK SMALL LETTER RHO} = {number(test['spearman_rho'])}, {p_phrase(test['spearman_p'])}"
-        ax.set(xlabel=f"{literal(trait)} (n = {test['n']})", ylabel=axis_label(measure), title=title)
+            title = f"ρ = {number(test['spearman_rho'])}, {p_phrase(test['spearman_p'])}"
+        ax.set(
+            xlabel=f"{literal(trait)} (n = {test['n']})", ylabel=axis_label(measure), title=title
+        )
     return figure
 
 

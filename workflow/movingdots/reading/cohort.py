@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from movingdots.settings import Settings
 from movingdots.reading.consistency import check_consistency
 from movingdots.reading.labels import natural_order
 from movingdots.reading.participants import Participants, read_participants
 from movingdots.reading.sources import trial_files
 from movingdots.reading.trial_file import read_trial_file
+from movingdots.settings import Settings
 from movingdots.trials import COLUMNS
 
 
@@ -35,8 +35,10 @@ def read_cohort(settings: Settings) -> Cohort:
     design = settings["design"]
     late = trials["rt"] > (design["deadline"] or float("inf"))
     trials["answered"] = trials["estimate"].notna() & ~late
-    said_dots = (trials["detected"] == 1) | trials["detected"].isna().all()
+    said_dots = (trials["detected"] == 1) | bool(trials["detected"].isna().all())
     trials["seen"] = trials["answered"] & said_dots
     trials["frequent"] = trials["direction"].isin(design["frequent_directions"])
     trials["settled"] = trials["trial"] > design["burn_in"]
-    return Cohort(trials[COLUMNS], read_participants(settings, people), bool(trials["simulated"].any()))
+    return Cohort(
+        trials[COLUMNS], read_participants(settings, people), bool(trials["simulated"].any())
+    )

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from movingdots.settings import Settings
 from movingdots.errors import InputError
 from movingdots.reading import limits
+from movingdots.settings import Settings
 from movingdots.trials import low_contrast
 
 # So many identical responses in a row are a pasted block, never a coincidence.

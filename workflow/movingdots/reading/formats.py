@@ -132,5 +132,7 @@ def read_grid(path: Path, score: HeaderScore) -> Grid:
     except Exception as error:  # each format's library has errors of its own
         raise InputError(f"{path}: cannot be read ({str(error).strip()}). {remedy}") from None
     if len(grid.cells) > limits.MAX_TRIALS:
-        raise InputError(f"{path}: above the limit of {limits.MAX_TRIALS:,} rows. Split the cohort.")
+        raise InputError(
+            f"{path}: above the limit of {limits.MAX_TRIALS:,} rows. Split the cohort."
+        )
     return grid

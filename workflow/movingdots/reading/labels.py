@@ -24,7 +24,9 @@ def is_formula(text: str) -> bool:
 
 
 def read_ids(sheet: Sheet) -> Array:
-    sheet.refuse(~sheet.map("participant", bool), "participant", "names no one. Give every row an id.")
+    sheet.refuse(
+        ~sheet.map("participant", bool), "participant", "names no one. Give every row an id."
+    )
     sheet.refuse(~sheet.map("participant", is_safe_id), "participant", ID_RULE)
     return sheet.text("participant")
 

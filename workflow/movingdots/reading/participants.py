@@ -6,12 +6,19 @@ import numpy as np
 import pandas as pd
 
 from movingdots.circular import Array
-from movingdots.settings import Settings
 from movingdots.errors import InputError
-from movingdots.reading.labels import FORMULA_RULE, ID_HEADERS, is_formula, loose_id, natural_order, read_ids
+from movingdots.reading.labels import (
+    FORMULA_RULE,
+    ID_HEADERS,
+    is_formula,
+    loose_id,
+    natural_order,
+    read_ids,
+)
 from movingdots.reading.quantities import CODE_RULE
 from movingdots.reading.sheet import MISSING, Sheet, value_key
 from movingdots.reading.sources import checked_file
+from movingdots.settings import Settings
 
 QUESTIONNAIRES = ("AQ", "RISC", "SPQ")
 _DEFAULT_GROUP = "background_luminance"
@@ -55,16 +62,22 @@ def _levels(sheet: Sheet, group: str, named: bool) -> Array:
             group,
             "is a third level, and groups are compared in pairs. Correct it, or leave it empty.",
         )
-    spellings = pd.Series(sheet.text(group)).str.replace(r"^(\d+),(\d+)$", r"\1.\2", regex=True)
+    spellings = pd.Series(sheet.text(group), dtype=str).str.replace(
+        r"^(\d+),(\d+)$", r"\1.\2", regex=True
+    )
     return spellings.groupby(keys).transform("min").mask(absent).to_numpy(object)
 
 
 def _matched_ids(sheet: Sheet, people: list[str], trial_source: str) -> Array:
     ids = read_ids(sheet)
-    sheet.refuse(pd.Series(ids).duplicated().to_numpy(), "participant", "is listed twice. Keep one row.")
+    sheet.refuse(
+        pd.Series(ids).duplicated().to_numpy(), "participant", "is listed twice. Keep one row."
+    )
     known = set(people)
     if "sub-{participant}" in trial_source:  # BIDS keeps the prefix in its table
-        ids = np.array([name if name in known else name.removeprefix("sub-") for name in ids], object)
+        ids = np.array(
+            [name if name in known else name.removeprefix("sub-") for name in ids], object
+        )
     unlisted = {loose_id(name): name for name in known - set(ids)}
     for name in ids:
         if name not in known and (twin := unlisted.get(loose_id(name))):

@@ -1,5 +1,7 @@
 """Angles and times, checked against the units that the config declares."""
 
+from typing import Literal
+
 import numpy as np
 import pandas as pd
 
@@ -11,14 +13,16 @@ CODE_RULE = "looks like a code for a missing value. Leave such cells empty."
 _ENOUGH_TO_JUDGE = 10
 
 
-def _each_person(values: Array, people: Array, statistic: str) -> Array:
+def _each_person(values: Array, people: Array, statistic: Literal["max", "median"]) -> Array:
     """Each row's participant's statistic, since one person's export may differ."""
     grouped = pd.Series(values).groupby(people)
     enough = grouped.transform("count") >= _ENOUGH_TO_JUDGE
     return grouped.transform(statistic).where(enough).to_numpy()
 
 
-def read_angles(sheet: Sheet, name: str, unit: str, people: Array, where: Array | bool = True) -> Array:
+def read_angles(
+    sheet: Sheet, name: str, unit: str, people: Array, where: Array | bool = True
+) -> Array:
     """A column of angles, in degrees."""
     values = sheet.numbers(name, where)
     size = np.abs(values)
@@ -29,7 +33,9 @@ def read_angles(sheet: Sheet, name: str, unit: str, people: Array, where: Array 
     if unit == "radians":
         sheet.refuse(size > 2 * TAU, name, "is too large for radians. Set units: {angle: degrees}.")
         return np.degrees(values)
-    sheet.refuse((values < -360) | (values > 720), name, f"is not an angle in degrees, and {CODE_RULE}")
+    sheet.refuse(
+        (values < -360) | (values > 720), name, f"is not an angle in degrees, and {CODE_RULE}"
+    )
     if name != "reference":  # one person's reference may well be 5°
         sheet.refuse(
             (_each_person(size, people, "max") <= 2 * TAU) & (size > 0),

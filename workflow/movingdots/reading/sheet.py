@@ -13,7 +13,9 @@ from movingdots.circular import Array
 from movingdots.errors import InputError
 from movingdots.reading.formats import read_grid
 
-MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "none", "null", "undefined", "[]", "-", "--", "."})
+MISSING = frozenset(
+    {"", "na", "n/a", "#n/a", "nan", "none", "null", "undefined", "[]", "-", "--", "."}
+)
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?", re.IGNORECASE | re.ASCII)
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 _YES, _NO = {"1", "true", "yes", "y"}, {"0", "false", "no", "n"}
@@ -47,7 +49,9 @@ class Sheet:
         self.path = path
         self._names = names
         known = {name_key(header) for headers in names.values() for header in headers}
-        header, cells, self._separator = read_grid(path, lambda row: len(known & set(map(name_key, row))))
+        header, cells, self._separator = read_grid(
+            path, lambda row: len(known & set(map(name_key, row)))
+        )
         self._header = [tidy(name) for name in header]
         self._keys = [name_key(name) for name in header]
         self.rows = cells.index.to_numpy()
@@ -56,7 +60,11 @@ class Sheet:
         self._kept = np.arange(len(cells))
         self._refuse_overflow()
         # Files that were joined end to end repeat their header.
-        repeated = [self._map(i, lambda text, k=k: name_key(text) == k) for i, k in enumerate(self._keys) if k in known]  # type: ignore[misc]
+        repeated = [
+            self._map(i, name_key, object) == key
+            for i, key in enumerate(self._keys)
+            if key in known
+        ]
         if repeated:
             self.keep(~np.all(repeated, axis=0))
 
@@ -123,7 +131,9 @@ class Sheet:
         if wrong.any():
             first = int(wrong.argmax())
             cell = self.text(name)[first][:60]
-            where = f"{self.path}, row {self.rows[first]}, column {self._header[self.require(name)]!r}"
+            where = (
+                f"{self.path}, row {self.rows[first]}, column {self._header[self.require(name)]!r}"
+            )
             raise InputError(f"{where}: {repr(cell) if cell else 'an empty cell'} {problem}")
 
     def numbers(self, name: str, where: Array | bool = True, may_be_large: bool = False) -> Array:

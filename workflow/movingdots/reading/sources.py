@@ -34,7 +34,9 @@ def trial_files(pattern: str, participants: str | None = None) -> dict[Path, str
     pieces = re.split(r"(\{participant\}|\*)", str(Path(pattern).expanduser()))
     wild = [piece in (PLACEHOLDER, "*") for piece in pieces]
     search = "".join("*" if w else glob.escape(p) for p, w in zip(pieces, wild, strict=True))
-    expression = "".join({PLACEHOLDER: "(?P=id)", "*": "[^/]*"}.get(p, re.escape(p)) for p in pieces)
+    expression = "".join(
+        {PLACEHOLDER: "(?P=id)", "*": "[^/]*"}.get(p, re.escape(p)) for p in pieces
+    )
     matcher = re.compile(expression.replace("(?P=id)", "(?P<id>[^/]+?)", 1))
     scores = Path(participants).expanduser().resolve() if participants else None
     files: dict[Path, str | None] = {

@@ -7,11 +7,17 @@ import numpy as np
 import pandas as pd
 
 from movingdots.circular import Array
-from movingdots.settings import Settings
 from movingdots.errors import InputError
 from movingdots.reading.labels import ID_HEADERS, ID_RULE, is_safe_id, loose_id, read_ids
-from movingdots.reading.quantities import CODE_RULE, read_angles, read_times, relative_angles, snapped
+from movingdots.reading.quantities import (
+    CODE_RULE,
+    read_angles,
+    read_times,
+    relative_angles,
+    snapped,
+)
 from movingdots.reading.sheet import Sheet, is_missing, tidy, value_key
+from movingdots.settings import Settings
 from movingdots.trials import CONDITIONS, LOW_CONTRAST
 
 _COLUMNS = (
@@ -82,7 +88,10 @@ def _participants(sheet: Sheet, in_file_name: str | None) -> Array:
         raise InputError(f"{sheet.path}: the id {name!r} {ID_RULE}")
     if sheet.has("participant"):
         sheet.refuse(
-            sheet.map("participant", lambda text: not is_missing(text) and loose_id(text) != loose_id(name)),
+            sheet.map(
+                "participant",
+                lambda text: not is_missing(text) and loose_id(text) != loose_id(name),
+            ),
             "participant",
             f"is not the {name!r} of the file's name. Make the two agree.",
         )
@@ -100,7 +109,11 @@ def _estimates(sheet: Sheet, settings: Settings, people: Array) -> Array:
         position[name] = sheet.numbers(name)
     x, y = position.values()
     sheet.refuse((x == y) & np.isin(np.abs(x), (999, 9999)), "estimate_x", CODE_RULE)
-    sheet.refuse(np.isnan(x) != np.isnan(y), "estimate_x", "is half a position. Give both x and y, or neither.")
+    sheet.refuse(
+        np.isnan(x) != np.isnan(y),
+        "estimate_x",
+        "is half a position. Give both x and y, or neither.",
+    )
     # A click on the very centre points nowhere.
     return np.where((x == 0) & (y == 0), np.nan, np.degrees(np.arctan2(y, x)))
 
@@ -117,7 +130,9 @@ def _answers(sheet: Sheet) -> Array:
     return answers
 
 
-def _complete(sheet: Sheet, name: str, values: Array, needed: Array | bool, default: Array | float) -> Array:
+def _complete(
+    sheet: Sheet, name: str, values: Array, needed: Array | bool, default: Array | float
+) -> Array:
     """An optional column that, if it is there, has no gaps."""
     if not sheet.has(name):
         return np.broadcast_to(default, len(sheet.rows))
@@ -132,10 +147,14 @@ def read_trial_file(path: Path, in_file_name: str | None, settings: Settings) ->
     _drop_rows_that_are_not_trials(sheet)
     condition = _conditions(sheet, settings["conditions"])
     if not len(condition):
-        raise InputError(f"{path}: no trials. Check the file, and 'keep' and 'conditions' in the config.")
+        raise InputError(
+            f"{path}: no trials. Check the file, and 'keep' and 'conditions' in the config."
+        )
     people = _participants(sheet, in_file_name)
     unit, shown = settings["units"]["angle"], condition != "none"
-    direction = _complete(sheet, "direction", read_angles(sheet, "direction", unit, people, shown), shown, 0)
+    direction = _complete(
+        sheet, "direction", read_angles(sheet, "direction", unit, people, shown), shown, 0
+    )
     estimate = _estimates(sheet, settings, people)
     reference = read_angles(sheet, "reference", unit, people)
     reference = _complete(sheet, "reference", reference, shown | ~np.isnan(estimate), 0)
@@ -144,7 +163,9 @@ def read_trial_file(path: Path, in_file_name: str | None, settings: Settings) ->
     sheet.refuse((contrast <= -1) | np.isin(contrast, (999, 9999)), "contrast", CODE_RULE)
     order = sheet.numbers("trial")
     sheet.refuse(order < 0, "trial", "is not a place in the run. Number the trials from 0 or 1.")
-    simulated = sheet.has("source") and sheet.map("source", lambda text: text.casefold() == "simulated")
+    simulated = sheet.has("source") and sheet.map(
+        "source", lambda text: text.casefold() == "simulated"
+    )
     return pd.DataFrame(
         {
             "participant": people,

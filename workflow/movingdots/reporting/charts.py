@@ -37,21 +37,27 @@ class Chart:
         return 1.05 * max((y.max(initial=0) for _, _, y in self.series), default=0) or 1
 
     def x_pixel(self, x: Array | float) -> Array:
-        return np.interp(x, self.x_range, (0, WIDTH)).round(1)
+        return np.asarray(np.interp(x, self.x_range, (0, WIDTH))).round(1)
 
     def _y_pixel(self, y: Array) -> Array:
         return np.interp(y, (0, self._top), (HEIGHT, 0)).round(1)
 
     def lines(self) -> list[tuple[str, str]]:
         return [
-            (style, " ".join(map("{},{}".format, self.x_pixel(x).tolist(), self._y_pixel(y).tolist())))
+            (
+                style,
+                " ".join(map("{},{}".format, self.x_pixel(x).tolist(), self._y_pixel(y).tolist())),
+            )
             for style, x, y in self.series
         ]
 
     def x_ticks(self) -> list[tuple[float, str]]:
         low, high = self.x_range
         ticks = np.arange(low, high + 1e-9, self.x_step or _round_step(high))
-        return [(at, f"{tick:g}".replace("-", "\N{MINUS SIGN}")) for at, tick in zip(self.x_pixel(ticks), ticks, strict=True)]
+        return [
+            (at, f"{tick:g}".replace("-", "\N{MINUS SIGN}"))
+            for at, tick in zip(self.x_pixel(ticks), ticks, strict=True)
+        ]
 
     def y_ticks(self) -> list[tuple[float, str]]:
         ticks = np.arange(0, self._top, _round_step(self._top))

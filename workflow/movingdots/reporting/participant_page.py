@@ -8,22 +8,32 @@ import pandas as pd
 
 from movingdots.analysis import priors
 from movingdots.analysis.fits import Fits
+from movingdots.analysis.predictions import fitted_prediction
 from movingdots.circular import Array
 from movingdots.fitting.result import Fit
 from movingdots.models import MODELS
-from movingdots.models.predict import predict
 from movingdots.reporting.charts import HEIGHT, WIDTH, Chart
 from movingdots.reporting.templates import TEMPLATES
 from movingdots.settings import Settings
 from movingdots.study import Study
-from movingdots.trials import STAIRCASES, errors, high_contrast, low_contrast, no_stimulus, seen, settled
+from movingdots.trials import (
+    STAIRCASES,
+    errors,
+    high_contrast,
+    low_contrast,
+    no_stimulus,
+    seen,
+    settled,
+)
 from movingdots.wording import directions
 
 _BIN_EDGES = np.linspace(-180, 180, 46)
 
 
 def _histogram(title: str, x_label: str, angles: "pd.Series | Array", guides: list[float]) -> Chart:
-    chart = Chart(f"{title} (n = {len(angles)})", x_label, "Density (per °)", (-180, 180), guides, 90)
+    chart = Chart(
+        f"{title} (n = {len(angles)})", x_label, "Density (per °)", (-180, 180), guides, 90
+    )
     density = np.histogram(angles, _BIN_EDGES)[0] / max(len(angles), 1) / np.diff(_BIN_EDGES)
     chart.add("bars", np.repeat(_BIN_EDGES, 2), np.pad(np.repeat(density, 2), 1))
     return chart
@@ -47,24 +57,31 @@ def _response_charts(study: Study, trials: pd.DataFrame, curves: Mapping[str, Fi
         for stimulus, (_, estimates) in zip(stimuli.tolist(), shown, strict=True)
     ]
     for style, fit in curves.items() if charts else ():
-        prediction = predict(MODELS[fit.model], fit.parameters, fit.sigma_m, study.design, stimuli, 240)
-        given_seen = np.radians(prediction.density / np.maximum(prediction.p_seen, 1e-10)[:, None])
-        for chart, density in zip(charts, given_seen, strict=True):
+        prediction = fitted_prediction(fit, study.design, stimuli, 240)
+        for chart, density in zip(charts, prediction.per_degree_if_seen, strict=True):
             chart.add(style, prediction.estimates, density)
     return charts
 
 
-def _other_charts(study: Study, trials: pd.DataFrame, bayes: Fit | None, burn_in: int) -> list[Chart]:
+def _other_charts(
+    study: Study, trials: pd.DataFrame, bayes: Fit | None, burn_in: int
+) -> list[Chart]:
     frequent = study.plan.frequent_directions
     charts = [_histogram("High contrast", "Error (°)", errors(seen(high_contrast(trials))), [0])]
     if "hallucinations" not in study.plan.lacking:
         hallucinated = seen(settled(no_stimulus(trials)))["estimate"]
         charts.append(_histogram("Hallucinations", "Estimate (°)", hallucinated, frequent))
     if bayes and not bayes.skipped:
-        charts.append(Chart("Prior, by BAYES", "Direction (°)", "Density (per °)", (-180, 180), frequent, 90))
+        charts.append(
+            Chart("Prior, by BAYES", "Direction (°)", "Density (per °)", (-180, 180), frequent, 90)
+        )
         charts[-1].add("first", priors.DIRECTIONS, priors.prior_density(bayes))
     if "staircases" not in study.plan.lacking:
-        charts.append(Chart("Staircases: 2/1 red, 4/1 black", "Trial", "Contrast", (0, len(trials)), [burn_in]))
+        charts.append(
+            Chart(
+                "Staircases: 2/1 red, 4/1 black", "Trial", "Contrast", (0, len(trials)), [burn_in]
+            )
+        )
         for name in STAIRCASES:
             steps = trials[trials["condition"] == name].dropna(subset="contrast")
             charts[-1].add(name, steps["trial"], steps["contrast"])
@@ -81,7 +98,10 @@ def write_pages(study: Study, fits: Fits, settings: Settings, folder: Path) -> N
         page = template.render(
             plan=study.plan,
             exclusion=exclusion,
-            fit_sets=[[fit for fit in own.values() if MODELS[fit.model].detects == d] for d in (False, True)],
+            fit_sets=[
+                [fit for fit in own.values() if MODELS[fit.model].detects == d]
+                for d in (False, True)
+            ],
             curves=curves,
             responses=_response_charts(study, trials, curves),
             others=_other_charts(study, trials, own.get("BAYES"), settings["design"]["burn_in"]),

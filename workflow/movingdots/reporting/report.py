@@ -32,7 +32,8 @@ def _second_looks(exclusion: pd.DataFrame, fits: pd.DataFrame) -> list[dict[str,
     skipped = fits["skipped"].notna()
     bounds = fits[fits["model"] == "BAYES"].set_index("participant")["on_bound"].dropna()
     unfitted, unconverged = (
-        fits[rows].groupby("participant")["model"].agg(list) for rows in (skipped, ~skipped & ~fits["converged"])
+        fits[rows].groupby("participant")["model"].agg(list)
+        for rows in (skipped, ~skipped & ~fits["converged"])
     )
     return [
         {
@@ -62,20 +63,27 @@ def render_report(
         return found.to_dict("records")
 
     simulated_here = settings["trials"] is None
-    shown = {key: value for key, value in settings.items() if simulated_here or key != "simulation"}
+    unused = {"planning", "model_recovery"} | (set() if simulated_here else {"simulation"})
+    shown = {key: value for key, value in settings.items() if key not in unused}
     burn_in = settings["design"]["burn_in"]
     return TEMPLATES.get_template("report.html.j2").render(
         plan=plan,
         settings=settings,
         planted=settings["simulation"] if simulated_here else None,
         rows=rows,
-        images={name: base64.b64encode(path.read_bytes()).decode() for name, path in figures.items()},
+        images={
+            name: base64.b64encode(path.read_bytes()).decode() for name, path in figures.items()
+        },
         catalogue=catalogue,
         published=yaml.safe_load(published.read_bytes()) if plan.paper_design else None,
         parameters=_parameter_summary(tables["participants"]),
-        contrasts=_converged_contrasts(tables["staircases"], burn_in) if "staircases" in tables else [],
+        contrasts=_converged_contrasts(tables["staircases"], burn_in)
+        if "staircases" in tables
+        else [],
         people=_second_looks(tables["exclusion"], tables["fits"]),
-        settings_text=yaml.safe_dump(shown, sort_keys=False, allow_unicode=True, default_flow_style=None),
+        settings_text=yaml.safe_dump(
+            shown, sort_keys=False, allow_unicode=True, default_flow_style=None
+        ),
         versions={
             "movingdots": __version__,
             "Python": platform.python_version(),

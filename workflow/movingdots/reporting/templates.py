@@ -59,4 +59,4 @@ TEMPLATES.filters.update(
     directions=wording.directions,
     page=lambda participant: f"participants/{quote(participant)}.html",
 )
-TEMPLATES.tests.update(significant=lambda p: p < SIGNIFICANCE, known=lambda value: value == value)  # noqa: PLR0124
+TEMPLATES.tests.update(significant=lambda p: p < SIGNIFICANCE, known=lambda value: value == value)

@@ -7,9 +7,10 @@ import pandas as pd
 
 from movingdots.circular import Array
 from movingdots.models.bayes import BAYES
+from movingdots.models.definition import SIGMA_M
 from movingdots.seeding import stream
 from movingdots.settings import Settings
-from movingdots.simulation.population import SIGMA_M, draw_value
+from movingdots.simulation.population import draw_value
 from movingdots.simulation.session import run_sessions
 
 
@@ -37,12 +38,14 @@ def simulate_cohort(simulation: Settings, seed: int) -> SimulatedCohort:
     rng = stream(seed, "cohort")
     ids = [f"sim{number:03}" for number in range(1, count + 1)]
     background = _backgrounds(simulation)
-    traits = {name: rng.normal(size=count) for name in sorted(simulation["scores"])}
+    traits = {name: rng.standard_normal((count,)) for name in sorted(simulation["scores"])}
 
     truth = pd.DataFrame({"participant": ids})
     for parameter in (*BAYES.parameters, SIGMA_M):
         correlation = effect["correlation"] * (parameter.name == effect["parameter"])
-        truth[parameter.name] = [draw_value(parameter, rng, 1, z, correlation) for z in traits["AQ"]]
+        truth[parameter.name] = [
+            draw_value(parameter, rng, 1, z, correlation) for z in traits["AQ"]
+        ]
     truth["threshold"] = background["threshold"].to_numpy() + rng.normal(0, 0.035, count)
     truth["threshold"] = truth["threshold"].clip(lower=0.02)
     truth["inattentive"] = _inattention(simulation, rng)

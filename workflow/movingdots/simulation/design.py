@@ -25,8 +25,9 @@ def schedule(rng: np.random.Generator) -> tuple[Array, Array]:
     return condition[order], np.concatenate(list(directions.values()))[order]
 
 
-def low_contrast_directions(count: int, rng: np.random.Generator) -> Array:
-    """`count` directions in the proportions of the two staircases together."""
+def low_contrast_directions(count: int, rng: np.random.Generator, no_stimulus: int = 0) -> Array:
+    """`count` directions in the two staircases' proportions, then NaN for no stimulus."""
     condition, direction = schedule(rng)
     ordered = np.sort(direction[np.char.startswith(condition, "staircase")])
-    return ordered[((np.arange(count) + rng.random()) * len(ordered) / count).astype(int)]
+    shown = ordered[((np.arange(count) + rng.random()) * len(ordered) / count).astype(int)]
+    return np.append(shown, np.full(no_stimulus, np.nan))

@@ -4,9 +4,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from movingdots.models.definition import Parameter, width
-
-SIGMA_M = width("sigma_m", r"\sigma_m", 10)
+from movingdots.circular import Array
+from movingdots.models.definition import SIGMA_M, Parameter
 
 # The means of the first five are the article's; the rest is this project's choice.
 MEAN_AND_SD = {
@@ -54,4 +53,14 @@ def draw_person(
     spread: float = 1,
 ) -> dict[str, float]:
     """True values of these parameters and of σ_m, with SDs multiplied by `spread`."""
-    return {name: draw_value(p, rng, spread) for name, p in {**parameters, "sigma_m": SIGMA_M}.items()}
+    return {
+        name: draw_value(p, rng, spread) for name, p in {**parameters, "sigma_m": SIGMA_M}.items()
+    }
+
+
+def linked_trait(name: str, values: Array, correlation: float, rng: np.random.Generator) -> Array:
+    """Z-scores of a trait that correlates with these true values of a parameter."""
+    mean, sd = MEAN_AND_SD[name]
+    return correlation * (values - mean) / sd + np.sqrt(1 - correlation**2) * rng.normal(
+        size=values.shape
+    )

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from movingdots.circular import concentration
 from movingdots.fitting.fit import fit
 from movingdots.fitting.lapse_mixture import motor_noise
-from movingdots.circular import concentration
 from movingdots.models.definition import Model
 from movingdots.models.layout import expand
-from movingdots.models.responses import Responses
 from movingdots.models.predict import simulate
+from movingdots.models.responses import Responses
 from movingdots.seeding import stream
 from movingdots.settings import Settings
 from movingdots.simulation.design import HIGH_CONTRAST_TRIALS, PAPER, low_contrast_directions
@@ -33,21 +33,27 @@ def synthetic_responses(
     """Trials in the paper's proportions. σ_m is estimated, as for a real person."""
     parameters = dict(truth)
     sigma_m = parameters.pop("sigma_m")
-    absent = np.full(no_stimulus_trials * model.detects, np.nan)
-    directions = np.append(low_contrast_directions(trials, rng), absent)
+    directions = low_contrast_directions(trials, rng, no_stimulus_trials * model.detects)
     estimates = simulate(model, parameters, sigma_m, PAPER, directions, rng)
-    kappa = concentration(np.radians(sigma_m))
-    errors = np.degrees(rng.vonmises(0, kappa, HIGH_CONTRAST_TRIALS))
-    return Responses(directions, estimates, motor_noise(errors), PAPER)
+    errors = np.degrees(rng.vonmises(0, concentration(np.radians(sigma_m)), HIGH_CONTRAST_TRIALS))
+    return Responses(directions, estimates, motor_noise(errors), PAPER, True, errors)
 
 
 def recover(model: Model, person: int, recovery: Settings, seed: int) -> list[dict[str, object]]:
     """A row for each parameter of one synthetic person."""
     rng = stream(seed, "recovery", model.name, person)
     truth = draw_truth(model, rng)
-    responses = synthetic_responses(model, truth, rng, recovery["trials"], recovery["no_stimulus_trials"])
+    responses = synthetic_responses(
+        model, truth, rng, recovery["trials"], recovery["no_stimulus_trials"]
+    )
     recovered = fit(model, responses).parameters
     return [
-        {"model": model.name, "person": person, "parameter": name, "actual": truth[name], "recovered": recovered.get(name)}
+        {
+            "model": model.name,
+            "person": person,
+            "parameter": name,
+            "actual": truth[name],
+            "recovered": recovered.get(name),
+        }
         for name in expand(model, PAPER)
     ]

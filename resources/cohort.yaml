@@ -1,0 +1,25 @@
+# Your cohort. Paths are relative to the folder that you run in. The first three settings
+# are enough for the paper's design; remove the # from any other line that you need.
+
+cohort: example # results go to results/example/
+trials: example/trials.csv # SIMULATED example. One file, or data/{participant}.csv
+participants: example/participants.csv # optional: questionnaire scores and groups
+
+# If your columns have other names (ours: yours). Ours are participant, trial, condition,
+# direction, estimate (or estimate_x and estimate_y), reference, detected, rt, contrast.
+# columns: { participant: subject, estimate: response_angle }
+
+# If your conditions have other labels (yours: ours). Ours are none, staircase_2_1,
+# staircase_4_1, low and high; ignore drops those trials.
+# conditions: { catch: none, easy: high, practice: ignore }
+
+# To analyse only some rows (your column: the value or values to keep).
+# keep: { block: main }
+
+# units: { angle: degrees, rt: s } # or radians, and ms
+# design: { frequent_directions: [-32, 32], burn_in: 170, deadline: 3 }
+# exclusion: { min_detection: 0.8, max_rms_error: 30 }
+
+# traits: [AQ, RISC, SPQ] # numeric columns of the participants table
+# groups: [diagnosis] # its two-level columns
+# models: [BAYES, BAYES_P] # all eleven if not given

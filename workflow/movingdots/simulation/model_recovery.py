@@ -1,0 +1,37 @@
+"""Whether BIC picks the model that made the data."""
+
+from typing import Any
+
+import pandas as pd
+
+from movingdots.fitting.fit import fit_each
+from movingdots.models.definition import Model
+from movingdots.seeding import stream
+from movingdots.settings import Settings
+from movingdots.simulation.recovery import draw_truth, synthetic_responses
+
+
+def compete(
+    source: Model, models: list[Model], person: int, recovery: Settings, seed: int
+) -> list[dict[str, Any]]:
+    """Simulates one person from `source`, and fits each model that sees the same trials."""
+    rng = stream(seed, "model recovery", source.name, person)
+    truth = draw_truth(source, rng)
+    responses = synthetic_responses(
+        source, truth, rng, recovery["trials"], recovery["no_stimulus_trials"]
+    )
+    fits = fit_each([model for model in models if model.detects == source.detects], responses)
+    return [
+        {"simulated": source.name, "person": person, "fitted": name, "bic": fit.bic}
+        for name, fit in fits.items()
+    ]
+
+
+def confusion_table(bics: pd.DataFrame) -> pd.DataFrame:
+    """The share of people for whom each model has the lowest BIC; ties share a person."""
+    person = [bics["simulated"], bics["person"]]
+    wins = bics["bic"] - bics["bic"].groupby(person).transform("min") < 1e-6
+    shares = (wins / wins.groupby(person).transform("sum")).groupby(
+        [bics["simulated"], bics["fitted"]], sort=False
+    )
+    return shares.agg(share="mean", n="count").reset_index()
