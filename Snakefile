@@ -1,4 +1,4 @@
-"""The moving-dots analysis of Karvelis et al. (2018). Start with README.md."""
+# The moving-dots analysis of Karvelis et al. (2018). Start with README.md.
 
 from snakemake.utils import min_version
 
@@ -17,6 +17,7 @@ include: "workflow/rules/comparisons.smk"
 include: "workflow/rules/recovery.smk"
 include: "workflow/rules/figures.smk"
 include: "workflow/rules/report.smk"
+include: "workflow/rules/studies.smk"
 
 
 rule all:

@@ -1,7 +1,9 @@
 # Snakemake applies these to every run of this workflow.
 
-# The default scheduler solves an integer program for each of some 900 short jobs.
+# The default scheduler solves an integer program over all that is ready, each time one of
+# some 900 short jobs ends.
 scheduler: greedy
+scheduler-subsample: 16
 # A killed run is finished by the next one. The workflow locks each cohort's folder
 # itself, in a way that does not outlive the run.
 rerun-incomplete: true

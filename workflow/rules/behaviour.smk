@@ -4,12 +4,12 @@ rule staircases:
         study=study_for("staircases"),
     output:
         **tables("staircases"),
-    params:
-        **depends_on("staircases"),
     log:
         f"{LOGS}/staircases.log",
     conda:
         ENVIRONMENT
+    params:
+        **depends_on("staircases"),
     script:
         "../scripts/staircases.py"
 
@@ -20,12 +20,12 @@ rule measures:
         study=study_for("measures"),
     output:
         **tables("by_direction", "measures"),
-    params:
-        **depends_on("measures", "measures"),
     log:
         f"{LOGS}/measures.log",
     conda:
         ENVIRONMENT
+    params:
+        **depends_on("measures", "measures"),
     script:
         "../scripts/measures.py"
 
@@ -33,16 +33,16 @@ rule measures:
 rule directions:
     """Means by direction, and the frequent directions against the others."""
     input:
-        study=study_for("direction_summary"),
         **tables("by_direction", "measures"),
+        study=study_for("direction_summary"),
     output:
         **tables("direction_summary", "direction_tests"),
-    params:
-        **depends_on("directions"),
     log:
         f"{LOGS}/directions.log",
     conda:
         ENVIRONMENT
+    params:
+        **depends_on("directions"),
     script:
         "../scripts/directions.py"
 
@@ -53,12 +53,12 @@ rule no_stimulus:
         study=study_for("no_stimulus"),
     output:
         **tables("no_stimulus"),
-    params:
-        **depends_on("no_stimulus"),
     log:
         f"{LOGS}/no_stimulus.log",
     conda:
         ENVIRONMENT
+    params:
+        **depends_on("no_stimulus"),
     script:
         "../scripts/no_stimulus.py"
 
@@ -69,11 +69,11 @@ rule temporal:
         study=study_for("temporal"),
     output:
         **tables("temporal", "temporal_participants", "temporal_within", "onsets", "learning"),
-    params:
-        **depends_on("temporal", "measures"),
     log:
         f"{LOGS}/temporal.log",
     conda:
         ENVIRONMENT
+    params:
+        **depends_on("temporal", "measures"),
     script:
         "../scripts/temporal.py"

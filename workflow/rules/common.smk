@@ -37,7 +37,9 @@ EXPORTS = {
 EXPORTED = " ".join(f"{name}={shlex.quote(value)}" for name, value in EXPORTS.items())
 # Without cached bytecode, each of some 900 jobs would compile the library again.
 shell.prefix(
-    f"set -euo pipefail; unset PYTHONDONTWRITEBYTECODE; export {EXPORTED}; ".replace("{", "{{").replace("}", "}}")
+    f"set -euo pipefail; unset PYTHONDONTWRITEBYTECODE; export {EXPORTED}; ".replace(
+        "{", "{{"
+    ).replace("}", "}}")
 )
 LOCKS = []
 
@@ -80,13 +82,13 @@ def refuse(message):
         raise InputError(message)
 
 
-def study_for(name):
-    """The study as an input, unless the output of this name is left out."""
+def study_for(name, part="study"):
+    """The study, or its plan, as an input, unless the output of this name is left out."""
 
     def study(wildcards):
         if name not in plan().tables + plan().figures:
             refuse(f"Left out of this cohort: {plan().why_left_out(name)}")
-        return rules.read_cohort.output.study
+        return rules.read_cohort.output[part]
 
     return study
 
@@ -113,16 +115,21 @@ def fit_inputs(wildcards):
     }
 
 
-def figure_tables(name):
-    def paths(wildcards):
+def figure_inputs(name):
+    def inputs(wildcards):
+        if name in catalogue.STUDY_FIGURES:
+            return tables(*catalogue.STUDY_FIGURES[name].tables)
         wanted = [each.rstrip("?") for each in catalogue.FIGURES[name].tables]
-        return tables(*(each for each in wanted if each in plan().tables))
+        return {
+            "plan": study_for(name, "plan")(wildcards),
+            **tables(*(each for each in wanted if each in plan().tables)),
+        }
 
-    return paths
+    return inputs
 
 
-def figure_code(name):
-    source = catalogue.FIGURES[name].drawing.partition(".")[0]
+def figure_code(figure):
+    source = figure.drawing.partition(".")[0]
     return [LIBRARY / "figures" / f"{source}.py"]
 
 
@@ -132,6 +139,13 @@ def planned_tables(wildcards):
 
 def planned_figures(wildcards):
     return expand(f"{OUT}/figures/{{name}}.{{kind}}", name=plan().figures, kind=["png", "pdf"])
+
+
+def recovered_models():
+    """Imports NumPy, so only a run of model recovery calls it."""
+    from movingdots.models import MODELS
+
+    return SETTINGS["models"] or list(MODELS)
 
 
 def start_run():

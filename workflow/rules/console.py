@@ -11,7 +11,13 @@ from movingdots.errors import InputError
 
 _SECONDS_BETWEEN_UPDATES = 5
 _EVENTS_OF_EACH_JOB = {"job_info", "group_info", "job_started", "job_finished"}
-_CHATTER = ("Select jobs", "Execute ", "Activating conda", "DAG of jobs will", "Updating checkpoint")
+_CHATTER = (
+    "Select jobs",
+    "Execute ",
+    "Activating conda",
+    "DAG of jobs will",
+    "Updating checkpoint",
+)
 
 
 @contextmanager

@@ -1,21 +1,20 @@
 # A rule for each figure of the catalogue, named after it.
-for figure in catalogue.FIGURES:
+for figure, entry in (catalogue.FIGURES | catalogue.STUDY_FIGURES).items():
 
     rule:
         name:
             f"figure_{figure}"
         input:
-            unpack(figure_tables(figure)),
-            study=study_for(figure),
+            unpack(figure_inputs(figure)),
         output:
             pdf=f"{OUT}/figures/{figure}.pdf",
             png=f"{OUT}/figures/{figure}.png",
-        params:
-            drawing=catalogue.FIGURES[figure].drawing,
-            **depends_on("figure", "design", "exclusion", files=figure_code(figure)),
         log:
             f"{LOGS}/figures/{figure}.log",
         conda:
             ENVIRONMENT
+        params:
+            **depends_on("figure", "design", "exclusion", "planning", files=figure_code(entry)),
+            drawing=entry.drawing,
         script:
             "../scripts/figure.py"

@@ -2,12 +2,12 @@ rule bessel_table:
     """Saves each fit job the import of SciPy."""
     output:
         table=f"{WORK}/bessel.npy",
-    params:
-        **depends_on("bessel_table"),
     log:
         f"{LOGS}/bessel_table.log",
     conda:
         ENVIRONMENT
+    params:
+        **depends_on("bessel_table"),
     script:
         "../scripts/bessel_table.py"
 
@@ -19,15 +19,16 @@ rule fit:
         bessel=rules.bessel_table.output.table,
     output:
         fit=f"{OUT}/fits/{{participant}}/{{model}}.json",
-    params:
-        code=fingerprint.of_code(SCRIPTS / "fit.py"),
     log:
         f"{LOGS}/fit/{{participant}}/{{model}}.log",
     conda:
         ENVIRONMENT
+    params:
+        code=fingerprint.of_code(SCRIPTS / "fit.py"),
+        effort=SETTINGS["fitting"]["effort"],
     shell:
-        '"$PYTHON" "$SCRIPTS/fit.py" {input.bessel:q} {input.responses:q} {output.fit:q} '
-        "{input.contained:q} 2> {log:q}"
+        '"$PYTHON" "$SCRIPTS/fit.py" {params.effort} {input.bessel:q} {input.responses:q} '
+        "{output.fit:q} {input.contained:q} 2> {log:q}"
 
 
 rule fits_table:
@@ -37,12 +38,12 @@ rule fits_table:
         fits=fit_files(),
     output:
         **tables("fits"),
-    params:
-        **depends_on("fits_table"),
     log:
         f"{LOGS}/fits_table.log",
     conda:
         ENVIRONMENT
+    params:
+        **depends_on("fits_table"),
     script:
         "../scripts/fits_table.py"
 
@@ -50,17 +51,17 @@ rule fits_table:
 rule predictions:
     """Predicted bias, SD and detection, beside the data's."""
     input:
+        **tables("by_direction"),
         study=study_for("predictions"),
         fits=fit_files(*PREDICTED_MODELS),
-        **tables("by_direction"),
     output:
         **tables("predictions", "prediction_summary"),
-    params:
-        **depends_on("predictions", "measures"),
     log:
         f"{LOGS}/predictions.log",
     conda:
         ENVIRONMENT
+    params:
+        **depends_on("predictions", "measures"),
     script:
         "../scripts/predictions.py"
 
@@ -72,11 +73,11 @@ rule priors:
         fits=fit_files("BAYES"),
     output:
         **tables("priors"),
-    params:
-        **depends_on("priors"),
     log:
         f"{LOGS}/priors.log",
     conda:
         ENVIRONMENT
+    params:
+        **depends_on("priors"),
     script:
         "../scripts/priors.py"

@@ -8,12 +8,12 @@ rule participant_pages:
         fits=fit_files(),
     output:
         pages=directory(f"{OUT}/participants"),
-    params:
-        **depends_on("participant_pages", "design", files=TEMPLATES),
     log:
         f"{LOGS}/participant_pages.log",
     conda:
         ENVIRONMENT
+    params:
+        **depends_on("participant_pages", "design", files=TEMPLATES),
     script:
         "../scripts/participant_pages.py"
 
@@ -28,12 +28,12 @@ rule report:
         published=ROOT / "resources" / "published.yaml",
     output:
         report=f"{OUT}/report.html",
-    params:
-        snakemake=fingerprint.version("snakemake"),
-        **depends_on("report", *SETTINGS, files=TEMPLATES),
     log:
         f"{LOGS}/report.log",
     conda:
         ENVIRONMENT
+    params:
+        **depends_on("report", *SETTINGS, files=TEMPLATES),
+        snakemake=fingerprint.version("snakemake"),
     script:
         "../scripts/report.py"

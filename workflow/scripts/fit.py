@@ -1,6 +1,6 @@
 """Fits one model to one person.
 
-Usage: fit.py BESSEL_TABLE RESPONSES .../PARTICIPANT/MODEL.json [CONTAINED_FIT]
+Usage: fit.py EFFORT BESSEL_TABLE RESPONSES .../PARTICIPANT/MODEL.json [CONTAINED_FIT]
 It runs some 900 times, so it imports neither pandas nor SciPy.
 """
 
@@ -15,8 +15,9 @@ from movingdots.models import MODELS
 from movingdots.models.responses import Responses
 
 gc.freeze()  # spares the collector from walking NumPy's objects, also at exit
-table, source, output, *contained = map(Path, sys.argv[1:])
+table, source, output, *contained = map(Path, sys.argv[2:])
 bessel.load_table(table)
 responses = Responses.load(source)
-result = fit(MODELS[output.stem], responses, Fit.load(contained[0]) if contained else None)
+start = Fit.load(contained[0]) if contained else None
+result = fit(MODELS[output.stem], responses, start, effort=int(sys.argv[1]))
 result.save(output, participant=output.parent.name, simulated=responses.simulated)

@@ -12,6 +12,7 @@ import pandas as pd
 
 from movingdots.errors import InputError
 from movingdots.fitting.result import Fit
+from movingdots.plan import Plan
 from movingdots.settings import Settings
 from movingdots.tables import read_table, write_table
 
@@ -45,17 +46,32 @@ class Job:
         paths = map(Path, self.input.fits)
         return {(path.parent.name, path.stem): Fit.load(path) for path in paths}
 
+    @cached_property
+    def plan(self) -> Plan | None:
+        """For a rule that needs no trials, and is spared loading them."""
+        return Plan.load(self.input.plan) if self.input.get("plan") else None
+
     def table(self, name: str) -> pd.DataFrame:
-        return read_table(self.input[name], self.study.plan.groups)
+        plan = self.study.plan if self.input.get("study") else self.plan
+        return read_table(self.input[name], plan.groups if plan else ())
 
     def all_tables(self) -> dict[str, pd.DataFrame]:
-        return {name: self.table(name) for name, path in self.input.items() if str(path).endswith(".csv")}
+        return {
+            name: self.table(name)
+            for name, path in self.input.items()
+            if str(path).endswith(".csv")
+        }
 
     def write(self, simulated: bool | None = None, **tables: pd.DataFrame) -> None:
         """Writes each table to the output of its name."""
         label = self.study.plan.simulated if simulated is None else simulated
         for name, table in tables.items():
             write_table(table, self.output[name], label)
+
+    def share_of(self, people: int) -> range:
+        """Which of a simulation's people are this job's."""
+        first = int(self.wildcards.first)
+        return range(first, min(first + self.params.people, people))
 
     def write_rows(self, rows: list[dict[str, Any]]) -> None:
         """One job's share of a simulation."""

@@ -5,7 +5,7 @@ from movingdots.models import models_named
 from movingdots.simulation.recovery import recover
 
 job = Job()
-recovery, first = job.settings["recovery"], int(job.wildcards.first)
+recovery = job.settings["recovery"]
 [model] = models_named([job.wildcards.model], "recovery.models")
-people = range(first, min(first + job.params.people, recovery["participants"]))
+people = job.share_of(recovery["participants"])
 job.write_rows([row for i in people for row in recover(model, i, recovery, job.settings["seed"])])

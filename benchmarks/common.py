@@ -1,0 +1,38 @@
+"""What the benchmarks share. Importing it makes the library importable from a checkout."""
+
+import argparse
+import os
+import sys
+from collections.abc import Callable, Iterable
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parents[1]
+sys.path.insert(0, str(ROOT / "workflow"))
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as in the workflow's jobs
+
+
+def options(description: str | None, **defaults: Any) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=description)
+    for name, default in defaults.items():
+        parser.add_argument(
+            f"--{name.replace('_', '-')}",
+            type=type(default),
+            default=default,
+            help=f"default: {default!r}",
+        )
+    return parser.parse_args()
+
+
+def on_all_cores(
+    work: Callable[[Any], list[dict[str, Any]]], items: Iterable[Any]
+) -> list[dict[str, Any]]:
+    """The rows that `work` gives for each item, with a count of finished items on stderr."""
+    rows = []
+    with ProcessPoolExecutor() as pool:
+        for done, some in enumerate(pool.map(work, items), 1):
+            rows += some
+            print(done, end=" ", file=sys.stderr, flush=True)
+    print(file=sys.stderr)
+    return rows

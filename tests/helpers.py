@@ -1,0 +1,63 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import yaml
+
+from movingdots.config import load_settings
+from movingdots.simulation.cohort import simulate_cohort
+from movingdots.study import load_study
+
+ROOT = Path(__file__).resolve().parents[1]
+
+
+def study_of(folder, trials, participants=None, **config):
+    """Saves tables as clean CSV files, and reads them as a run would."""
+    trials.to_csv(folder / "trials.csv", index=False)
+    if participants is not None:
+        participants.to_csv(folder / "people.csv", index=False)
+        config["participants"] = str(folder / "people.csv")
+    return load_study(
+        load_settings({"cohort": "lab", "trials": str(folder / "trials.csv"), **config})
+    )
+
+
+def simulated_study(folder, seed, **simulation):
+    cohort = simulate_cohort(load_settings({"simulation": simulation})["simulation"], seed)
+    return study_of(folder, cohort.trials, cohort.participants)
+
+
+def laquitaine_config(outside_data):
+    config = yaml.safe_load((ROOT / "resources" / "laquitaine2018.yaml").read_text())
+    return config | {"trials": str(outside_data / "laquitaine2018" / Path(config["trials"]).name)}
+
+
+def user_environment():
+    return {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+
+
+def snakemake_command(folder, config, *arguments, cores=2, root=ROOT):
+    (folder / "lab.yaml").write_text(yaml.safe_dump(config))
+    options = ["--snakefile", root / "Snakefile", "--configfile", "lab.yaml", "--cores", str(cores)]
+    return [sys.executable, "-m", "snakemake", *options, *arguments]
+
+
+def snakemake(folder, config, *arguments, succeeds=True, **options):
+    """Runs the real workflow in `folder`, and returns what it printed."""
+    run = subprocess.run(
+        snakemake_command(folder, config, *arguments, **options),
+        cwd=folder,
+        env=user_environment(),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+    )
+    assert (run.returncode == 0) == succeeds, run.stdout
+    return run.stdout
+
+
+def contents(folder, pattern="tables/*.csv"):
+    found = {str(path.relative_to(folder)): path.read_bytes() for path in folder.glob(pattern)}
+    assert found
+    return found

@@ -1,0 +1,201 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from helpers import simulated_study, study_of
+from movingdots.analysis.between_people import group_comparison_table
+from movingdots.analysis.directions import direction_tests_table, no_stimulus_table
+from movingdots.analysis.measures import by_direction_table, chance_share, measures_table
+from movingdots.analysis.model_comparison import delta_bic_table, model_comparison_table
+from movingdots.analysis.temporal import temporal_tables
+from movingdots.config import load_settings
+from movingdots.simulation.design import schedule
+
+MEASURES = load_settings()["measures"]
+
+
+def block(condition, direction, estimates, detected=1, rt=1.0):
+    return pd.DataFrame(
+        {
+            "condition": condition,
+            "direction": direction,
+            "estimate": estimates,
+            "detected": detected,
+            "rt": rt,
+        }
+    )
+
+
+def small_run(participant="a", high=(-3, 3, -4, 4, -1, 1, 0, 2, -2, 5), high_detected=1):
+    """Forty trials whose measures can be worked out on paper."""
+    blocks = [
+        block("high", 100, 100 + np.array(high), high_detected),
+        block(
+            "low",
+            32,
+            34 + np.array([-6, -3, 0, 3, 6, 0, 0, 0]),
+            [1] * 7 + [0],
+            [1.0] * 5 + [3.5, 3.5, 1],
+        ),
+        block("low", 64, 56 + np.array([-10, -5, 0, 5, 10, 0, 0, 0, 0, 0]), [1] * 5 + [0] * 5, 2.0),
+        block("low", 0, [1, 2], 1, 2.0),
+        block(
+            "none", np.nan, [24, -40, 41, 150, 32, 33, 34, 35, 36, np.nan], [1] * 4 + [0] * 5 + [1]
+        ),
+    ]
+    return pd.concat(blocks).assign(participant=participant)
+
+
+@pytest.fixture
+def small(tmp_path):
+    return study_of(tmp_path, small_run(), design={"burn_in": 0})
+
+
+def test_measures_worked_out_on_paper(small):
+    cells = by_direction_table(small, MEASURES)
+    assert list(cells["detection"]) == [1, 5 / 8, 0.5]  # late and NO DOTS are both unseen
+    assert list(cells["bias"]) == pytest.approx([np.nan, 2, -8], abs=0.01, nan_ok=True)
+    kappas = [
+        stats.vonmises.fit(np.radians(step * np.arange(-2, 3)), fscale=1)[0] for step in (3, 5)
+    ]
+    sds = np.degrees(np.power(kappas, -0.5))
+    assert list(cells["sd"][1:]) == pytest.approx(sds, abs=0.005)
+    [row] = measures_table(small, cells, MEASURES).to_dict("records")
+    assert row.pop("participant") == "a"
+    assert row == pytest.approx(
+        {
+            "mean_abs_bias": 5,
+            "mean_sd": sds.mean(),
+            "hallucinations": 4,
+            "hallucinations_frequent": 2,
+            "p_rel": 0.5 * 360 / 32,
+            "mean_rt": 19 / 12,
+        },
+        abs=0.005,
+    )
+    tests = direction_tests_table(
+        small, cells, measures_table(small, cells, MEASURES).set_index("participant")
+    )
+    assert tests.set_index("measure").loc["attraction", "mean"] == pytest.approx(8, abs=0.01)
+
+
+def test_no_stimulus_shares(small):
+    shares = no_stimulus_table(small).set_index(["answer", "direction"])["mean"]
+    assert shares["unseen", 32] == 1
+    assert shares["seen", 144] == 0.25
+
+
+def test_burn_in_spares_exclusion_motor_noise_and_the_temporal_analysis(tmp_path, small):
+    late = study_of(tmp_path, small_run(), design={"burn_in": 18})
+    assert list(by_direction_table(late, MEASURES)["trials"]) == [2, 0, 10]
+    assert len(late.responses("a").direction) == 22
+    assert late.responses("a").sigma_m == small.responses("a").sigma_m
+    people = temporal_tables(late, MEASURES | {"temporal_step": 20}).temporal_participants
+    ratios = people.set_index(["measure", "trials"])["value"].to_dict()
+    assert ratios == pytest.approx(
+        {
+            ("rt_ratio", 20): 0.5,
+            ("rt_ratio", 40): 0.5,
+            ("detection_ratio", 20): 5 / 8,
+            ("detection_ratio", 40): (5 / 8) / (7 / 12),
+            ("p_rel", 40): 0.5 * 360 / 32,
+        }
+    )
+
+
+def test_the_criteria_are_strict_and_give_reasons(tmp_path):
+    runs = [
+        small_run(),
+        small_run("b", high_detected=[0, 0] + [1] * 8),
+        small_run("c", high=[30, -30] * 5),
+    ]
+    table = study_of(tmp_path, pd.concat(runs), design={"burn_in": 0}).exclusion
+    assert list(table["included"]) == [True, False, False]
+    assert list(table["reason"]) == [
+        "",
+        "detection 80.0% is not above 80.0%",
+        "RMS error 30.0° is not under 30°",
+    ]
+
+
+def test_overlapping_windows_count_once():
+    assert chance_share([-32, 32], 8) == pytest.approx(32 / 360)
+    assert chance_share([-175, 175], 8) == pytest.approx(26 / 360)
+    assert chance_share([0], 8) == pytest.approx(16 / 360)
+
+
+def test_each_test_counts_only_those_with_a_value(tmp_path, simulated):
+    trials, people = simulated.trials.copy(), simulated.participants.copy()
+    trials.loc[
+        (trials["participant"] == "sim001") & (trials["condition"] == "none"), "detected"
+    ] = 0
+    people["background_luminance"] = ["10", "10", "10", "9", "9", ""]
+    study = study_of(tmp_path, trials, people, models=["ADD1"])
+    measures = measures_table(study, by_direction_table(study, MEASURES), MEASURES)
+    assert measures["hallucinations"][0] == 0
+    table = group_comparison_table(
+        measures.join(study.participants, on="participant"), study.plan
+    ).set_index("measure")
+    assert list(table.loc["hallucinations", ["group_1", "n_1", "n_2"]]) == ["9", 2, 3]
+    assert list(table.loc["p_rel", ["n_1", "n_2"]]) == [2, 2]
+    assert "Included but without background_luminance: sim006." in study.plan.notes
+
+
+def test_models_on_different_trials_are_never_ranked_together():
+    bics = {
+        "BAYES": [10, 10, 10],
+        "ADD1": [14, 8, np.nan],
+        "BAYES_full": [1, 1, 1],
+        "BAYES_full_max": [0, 0, 0],
+    }
+    fits = (
+        pd.DataFrame(bics, list("abc"))
+        .stack()
+        .rename_axis(["participant", "model"])
+        .reset_index(name="bic")
+    )
+    table = model_comparison_table(delta_bic_table(fits)).set_index("model")
+    assert list(table["reference"]) == ["BAYES", "BAYES", "BAYES_full", "BAYES_full"]
+    assert list(table["median_delta_bic"]) == [0, 1, 0, -1]
+    assert list(table["best_for"]) == [1, 1, 0, 3]
+    assert list(table["n"]) == [3, 2, 3, 3]
+    assert list(table.groupby("reference")["protected_exceedance"].sum()) == pytest.approx([1, 1])
+
+
+def test_the_schedule_is_the_papers():
+    condition, direction = schedule(np.random.default_rng(0))
+    counts = pd.crosstab(condition, np.abs(direction) == 32)
+    assert counts.sum(axis=1).to_dict() == {
+        "high": 67,
+        "none": 167,
+        "staircase_2_1": 90,
+        "staircase_4_1": 243,
+    }
+    assert list(counts[True]) == [34, 0, 20, 173]
+
+
+def test_staircases_are_live_and_converge_on_their_target_rates(tmp_path):
+    trials = simulated_study(tmp_path, 0, participants=60).trials
+    rates = trials[trials["settled"]].groupby("condition")["detected"].mean()
+    assert list(rates[["staircase_2_1", "staircase_4_1"]]) == pytest.approx(
+        [0.5 ** (1 / 2), 0.5 ** (1 / 4)], abs=0.02
+    )
+    own = trials[
+        (trials["participant"] == trials["participant"].iloc[0])
+        & (trials["condition"] == "staircase_2_1")
+    ]
+    assert list(own["contrast"].diff()[1:] > 0) == list(own["detected"][:-1] == 0)
+
+
+def test_pooling_the_staircases_feigns_learning_and_the_tests_within_them_do_not(tmp_path):
+    naive = temporal_tables(
+        simulated_study(tmp_path, 0, participants=150, learning_trials=None), MEASURES
+    )
+    assert naive.temporal.query("measure == 'detection_ratio'")["p"].iloc[-1] < 1e-6
+    assert naive.learning["p_holm"].min() > 0.05
+    learned = temporal_tables(simulated_study(tmp_path, 0, participants=150), MEASURES)
+    assert learned.learning["p_holm"].max() < 0.05
+    for measure, tests in learned.temporal.groupby("measure"):
+        [onset] = learned.onsets.query(f"measure == '{measure}' and condition == 'pooled'")["onset"]
+        assert onset == max(tests.loc[~(tests["p"] < 0.05), "trials"], default=0) + 30
