@@ -33,6 +33,8 @@ EXPORTS = {
     "PYTHON": "python" if USES_CONDA else sys.executable,
     "PYTHONPATH": str(LIBRARY.parent),
     "SCRIPTS": str(SCRIPTS),
+    # Or glibc hands each freed array back to the system, which then faults it in again.
+    "MALLOC_TOP_PAD_": str(2**25),
 }
 EXPORTED = " ".join(f"{name}={shlex.quote(value)}" for name, value in EXPORTS.items())
 # Without cached bytecode, each of some 900 jobs would compile the library again.

@@ -56,7 +56,7 @@ def _candidates(
     own: Layout, responses: Responses, seeds: list[Array], effort: int
 ) -> list[_Candidate]:
     """Searches each form of the model in turn, starting also from the best so far."""
-    as_written = Nesting(own.model, lambda values, task: {}, everywhere=True)
+    as_written = Nesting(own.model, lambda values, task: {}, everywhere=not own.model.searched_as)
     found: list[_Candidate] = []
     for form in (*own.model.searched_as, as_written):
         surface = Surface(Likelihood(form.model, responses))

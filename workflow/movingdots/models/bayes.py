@@ -20,19 +20,20 @@ def symmetric_prior(p: Values) -> Prior:
     return Prior.symmetric(p["theta_exp"], p["sigma_exp"])
 
 
+def symmetric_observer(p: Values) -> Observer:
+    return Observer(*symmetric_prior(p), p["sigma_sens"])
+
+
 def with_lapses(p: Values, attentive: Array, lapse: Array) -> Array:
     return (1 - p["alpha"]) * attentive + p["alpha"] * lapse
 
 
 def _bayes(p: Values, task: Task) -> Array:
-    observer = Observer(*symmetric_prior(p), p["sigma_sens"])
-    return with_lapses(p, percept(observer, task), task.uniform)
+    return with_lapses(p, percept(symmetric_observer(p), task), task.uniform)
 
 
 def _lapses_from_prior(p: Values, task: Task) -> Array:
-    prior = symmetric_prior(p)
-    observer = Observer(*prior, p["sigma_sens"])
-    return with_lapses(p, percept(observer, task), prior.moments(task))
+    return with_lapses(p, percept(symmetric_observer(p), task), symmetric_prior(p).moments(task))
 
 
 def _frequent_or_other(p: Values, task: Task) -> Values:

@@ -1,16 +1,16 @@
 """Observers who also decide whether there were dots."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from movingdots.circular import Array, unit
-from movingdots.models.bayes import BAYES, symmetric_prior, with_lapses
-from movingdots.models.crossings import arcs_above, peak_log_evidence
-from movingdots.models.definition import Model, Nesting, Parameter, Values, angle, share
+from movingdots.models.bayes import BAYES, symmetric_observer, symmetric_prior, with_lapses
+from movingdots.models.crossings import arcs_above
+from movingdots.models.definition import Model, Values, share
 from movingdots.models.integration import Rule, arc, percept, whole_circle
+from movingdots.models.maximiser_forms import with_forms
 from movingdots.models.observer import Observer
 from movingdots.models.task import Task
 
@@ -56,10 +56,8 @@ def _maximising(
 
 
 def _detect_and_estimate(decision: Rule, p: Values, task: Task) -> Array:
-    prior = symmetric_prior(p)
-    observer = Observer(*prior, p["sigma_sens"])
-    seen = percept(observer, task, decision, p["b"], p["c"], p["d"])
-    return with_lapses(p, seen, seen[..., :1].real * prior.moments(task))
+    seen = percept(symmetric_observer(p), task, decision, p["b"], p["c"], p["d"])
+    return with_lapses(p, seen, seen[..., :1].real * symmetric_prior(p).moments(task))
 
 
 def _c_below_d(p: dict[str, float]) -> dict[str, float]:
@@ -67,11 +65,9 @@ def _c_below_d(p: dict[str, float]) -> dict[str, float]:
     return p if p["c"] <= p["d"] else {**p, "c": 1 - p["c"], "d": 1 - p["d"]}
 
 
-_SIGNAL_RATES = share("c", "c", 0.08), share("d", "d", 0.85)
-
 BAYES_FULL = Model(
     "BAYES_full",
-    (*BAYES.parameters, share("b", "b", 0.35), *_SIGNAL_RATES),
+    (*BAYES.parameters, share("b", "b", 0.35), share("c", "c", 0.08), share("d", "d", 0.85)),
     partial(_detect_and_estimate, _probability_matching),
     detects=True,
     mirror_symmetric=True,
@@ -79,41 +75,6 @@ BAYES_FULL = Model(
 )
 
 
-def _tied(signal: int, level: Callable[[Observer, Values], Array], *extra: Parameter) -> Nesting:
-    """BAYES_full_max with the b at which, after `signal`, q is ½ at a log evidence `level`."""
-
-    def embed(p: Values, task: Task) -> Values:
-        c, d = (np.clip(p[name], 1e-9, 1 - 1e-9) for name in "cd")
-        log_odds = np.log(c / d if signal else (1 - c) / (1 - d))
-        log_odds = log_odds - level(Observer(*symmetric_prior(p), p["sigma_sens"]), p)
-        return {"b": 1 / (1 + np.exp(-np.clip(log_odds, -200, 200))), "c": c, "d": d}
-
-    def response(p: Values, task: Task) -> Array:
-        return _detect_and_estimate(_maximising, {**p, **embed(p, task)}, task)
-
-    parameters = (*BAYES.parameters, *extra, *_SIGNAL_RATES)
-    return Nesting(
-        Model("BAYES_full_max, b tied", parameters, response, detects=True, mirror_symmetric=True),
-        embed,
-    )
-
-
-def _at_edge(observer: Observer, p: Values) -> Array:
-    return observer.log_evidence(unit(p["edge"]))
-
-
-_EDGE = angle("edge", "x", (0, 180), 80)
-
-BAYES_FULL_MAX = replace(
-    BAYES_FULL,
-    name="BAYES_full_max",
-    percept=partial(_detect_and_estimate, _maximising),
-    # The data fix the measurement at which the decision changes, and b then runs along
-    # a narrow, curved ridge. It is straight if that edge is the parameter. The last form
-    # is the cliff at which a signal of 0 would begin to give DOTS.
-    searched_as=(
-        replace(_tied(1, _at_edge, _EDGE), everywhere=True),
-        _tied(0, _at_edge, _EDGE),
-        _tied(0, lambda observer, p: peak_log_evidence(observer) + 1e-5),
-    ),
+BAYES_FULL_MAX = with_forms(
+    replace(BAYES_FULL, name="BAYES_full_max", percept=partial(_detect_and_estimate, _maximising))
 )

@@ -1,6 +1,6 @@
 """The integral over an observer's measurement x, which the paper replaced by sampling."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 import numpy as np
@@ -26,7 +26,8 @@ observer's nodes cover 0 to π, and each stands for its mirror image too.
 """
 
 # Keeps the harmonics of one pass within the processor's cache, and memory bounded.
-_CHUNK = 60_000
+_CHUNK = 150_000
+_COST_OF_A_PASS = 15_000  # before any arithmetic, in the same unit
 # A density this many e-folds below its peak is far under the likelihood's floor.
 _LOG_REACH = 34
 
@@ -65,28 +66,44 @@ def _nodes_needed(sigma_sens: Array, task: Task) -> Array:
     return 4.5 * np.sqrt(concentration(sigma_sens) + concentration(task.sigma_m) + 10)
 
 
-def _integrate(observer: Observer, task: Task, nodes: Array, dx: Array, mirror: bool) -> Array:
+def _integrate(observer: Observer, task: Task, nodes: Array, dx: Array) -> Array:
     """Σ dx · p(x | stimulus) · exp(ik·m(x)), as (setting, stimulus, k)."""
-    kappa = concentration(observer.sigma_sens)
+    mirror, kappa = observer.is_symmetric, concentration(observer.sigma_sens)
     # A sharp observer needs many nodes, but most are far from every direction shown.
     reach = task.furthest + np.arccos(max(1 - _LOG_REACH / kappa.min(), -1))
-    used = (np.abs(nodes if mirror else wrap(nodes)) <= reach) & (dx.max(axis=1) > 0)
-    used = used.any(axis=0)
-    x, dx = unit(nodes[:, used]), dx[..., used] / TAU
-    percepts = harmonics(observer.posterior_mean(x), len(task.k)).transpose(1, 2, 0)
+    if reach < np.pi:
+        used = (np.abs(nodes if mirror else wrap(nodes)) <= reach).any(axis=0)
+        nodes, dx = nodes[:, used], dx[..., used]
+    x = unit(nodes)
     exponent = np.empty((len(kappa), 3, x.shape[1]))
     exponent[:, 0], exponent[:, 1] = kappa * x.real, kappa * x.imag
     exponent[:, 2] = np.log(TAU * von_mises_peak(observer.sigma_sens)) - kappa
-    direct = decay(task.von_mises_terms @ exponent) * dx
-    if not mirror:
-        return direct @ percepts
+    direct = decay(task.von_mises_terms @ exponent)
     # m(−x) = −m(x), so the other half circle adds the conjugate harmonics.
     exponent[:, 1] *= -1
-    mirrored = decay(task.von_mises_terms @ exponent) * dx
-    moments = np.empty((*direct.shape[:2], len(task.k)), complex)
-    moments.real = (direct + mirrored) @ percepts.real
-    moments.imag = (direct - mirrored) @ percepts.imag
-    return moments
+    mirrored = decay(task.von_mises_terms @ exponent) if mirror else 0
+    # As pairs of reals, the cosines and the sines are summed in one matrix product.
+    weights, dx = np.zeros((*direct.shape[:2], 2, x.shape[1], 2)), dx / TAU
+    np.multiply(direct + mirrored, dx, out=weights[:, :, 0, :, 0])
+    np.multiply(direct - mirrored, dx, out=weights[:, :, 1, :, 1])
+    percepts = harmonics(observer.posterior_mean(x), len(task.k)).view(float).swapaxes(0, 1)
+    return (percepts @ weights.reshape(len(kappa), 2 * direct.shape[1], -1).mT).view(complex).mT
+
+
+def _passes(needed: Array, task: Task) -> Iterator[tuple[Array, int]]:
+    """Groups the observers that share a pass, and gives its number of nodes."""
+    order = np.argsort(-needed, kind="stable")
+    counts = task.refinement * 8 * (needed[order] // 8 + 1).astype(int)
+    work = counts * len(task.k)
+    start = 0
+    while start < len(order):
+        stop = start + max(1, _CHUNK // work[start])
+        # Those that need half the nodes get their own pass, if that saves more than it costs.
+        saving = (work[start] - work[start:stop]) * np.arange(len(work[start:stop]), 0, -1)
+        if saving.max() > _COST_OF_A_PASS:
+            stop = start + saving.argmax()
+        yield order[start:stop], counts[start]
+        start = stop
 
 
 def percept(observer: Observer, task: Task, rule: Rule = whole_circle, *extra: Array) -> Array:
@@ -107,15 +124,9 @@ def percept(observer: Observer, task: Task, rule: Rule = whole_circle, *extra: A
 
     own_fields = len(observer)
     needed = _nodes_needed(Observer(*distinct[:own_fields]).sigma_sens[:, 0], task)
-    octave = np.log2(needed / needed.min()).astype(int)
     moments = np.empty((len(seen), len(task.directions), len(task.k)), complex)
-    for group in set(octave.tolist()):
-        members = np.flatnonzero(octave == group)
-        count = task.refinement * 8 * int(needed[members].max() / 8 + 1)
-        size = max(1, _CHUNK // (count * len(task.k)))
-        for start in range(0, len(members), size):
-            chunk = members[start : start + size]
-            some = Observer(*distinct[:own_fields, chunk])
-            x, dx = rule(some, task, count, *distinct[own_fields:, chunk])
-            moments[chunk] = _integrate(some, task, x, dx, some.is_symmetric)
+    for chunk, count in _passes(needed, task):
+        some = Observer(*distinct[:own_fields, chunk])
+        x, dx = rule(some, task, count, *distinct[own_fields:, chunk])
+        moments[chunk] = _integrate(some, task, x, dx)
     return moments[index, np.arange(len(task.directions))]
