@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable
 from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +31,9 @@ def on_all_cores(
 ) -> list[dict[str, Any]]:
     """The rows that `work` gives for each item, with a count of finished items on stderr."""
     rows = []
-    with ProcessPoolExecutor() as pool:
+    # Fresh workers, as the workflow's jobs are, start with its memory setting.
+    os.environ["MALLOC_TOP_PAD_"] = str(2**25)
+    with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
         for done, some in enumerate(pool.map(work, items), 1):
             rows += some
             print(done, end=" ", file=sys.stderr, flush=True)

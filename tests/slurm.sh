@@ -9,7 +9,7 @@ daemons=()
 trap 'kill "${daemons[@]}"; wait' EXIT
 cd "$scratch"
 chmod 755 .
-mkdir state spool cluster local
+mkdir bin state spool cluster local
 export SLURM_CONF=$scratch/slurm.conf
 cat >"$SLURM_CONF" <<CONF
 ClusterName=loopback
@@ -35,6 +35,11 @@ NodeName=localhost NodeAddr=127.0.0.1 CPUs=8 RealMemory=16000
 PartitionName=main Nodes=localhost Default=YES
 CONF
 
+# The plugin clears SLURM_* from a job's environment, and srun needs this one.
+printf '#!/bin/sh\nSLURM_CONF=%s exec %s "$@"\n' "$SLURM_CONF" "$(command -v srun)" >bin/srun
+chmod +x bin/srun
+PATH=$scratch/bin:$PATH
+
 mungekey --create --keyfile munge.key
 munged --foreground --force --key-file munge.key --socket "$scratch/munge.socket" \
     --pid-file munge.pid --seed-file munge.seed &>munged.log &
@@ -52,8 +57,9 @@ simulation: { participants: 6 }
 recovery: { participants: 3 }
 CONFIG
 run() { snakemake --snakefile "$root/Snakefile" --configfile "$scratch/small.yaml" "$@"; }
+# There is no accounting database here, so sacct cannot tell a job's state.
+(cd cluster && run --profile "$root/profiles/slurm" --slurm-status-command squeue \
+    --slurm-init-seconds-before-status-checks 3 --seconds-between-status-checks 3)
 (cd local && run --cores 2)
-(cd cluster && run --profile "$root/profiles/slurm" --slurm-init-seconds-before-status-checks 3 \
-    --seconds-between-status-checks 3)
 diff -r {local,cluster}/results/simulated/tables
 echo "The tables are identical, after $(squeue --noheader --states all | wc -l) submissions."

@@ -67,6 +67,8 @@ def test_the_report_stands_alone_and_its_links_work(folder):
     for link in links:
         assert f'id="{link[1:]}"' in page if link[0] == "#" else (results / unquote(link)).is_file()
     assert not re.search(r"\b(nan|None)\b", words(results / "report.html"))
+    # Markup that was escaped twice, and sentences that ran together.
+    assert not re.search(r"&lt;/?sub|[a-z]\.[A-Z]", re.sub(r'src="[^"]*"', "", page))
 
 
 def test_a_second_run_does_nothing(folder):

@@ -1,6 +1,6 @@
 """Every table and figure of a run, and what each needs.
 
-Snakemake loads this at start-up, so it stays light. `planning.py` says what a need means.
+Snakemake loads this at start-up, so it stays light. `needs.py` says what a need means.
 """
 
 from typing import NamedTuple
@@ -18,6 +18,11 @@ class Figure(NamedTuple):
     tables: tuple[str, ...]
     needs: tuple[str, ...] = ()
     """Beyond what its tables need."""
+
+    @property
+    def all_needs(self) -> list[str]:
+        required = [TABLES[name] for name in self.tables if not name.endswith("?")]
+        return [*(need for table in required for need in table.needs), *self.needs]
 
 
 TABLES = {

@@ -11,7 +11,7 @@ from movingdots.fitting.lapse_mixture import motor_noise
 from movingdots.models.responses import Responses
 from movingdots.models.task import Design
 from movingdots.plan import Plan
-from movingdots.planning import make_plan
+from movingdots.planner import make_plan
 from movingdots.reading.cohort import read_cohort
 from movingdots.settings import Settings
 from movingdots.trials import errors, high_contrast, seen

@@ -130,6 +130,10 @@ def figure_inputs(name):
     return inputs
 
 
+def figure_settings(name):
+    return ["planning"] if name in catalogue.STUDY_FIGURES else ["design", "exclusion"]
+
+
 def figure_code(figure):
     source = figure.drawing.partition(".")[0]
     return [LIBRARY / "figures" / f"{source}.py"]

@@ -14,7 +14,7 @@ for figure, entry in (catalogue.FIGURES | catalogue.STUDY_FIGURES).items():
         conda:
             ENVIRONMENT
         params:
-            **depends_on("figure", "design", "exclusion", "planning", files=figure_code(entry)),
+            **depends_on("figure", *figure_settings(figure), files=figure_code(entry)),
             drawing=entry.drawing,
         script:
             "../scripts/figure.py"

@@ -25,7 +25,7 @@ def _exceedance(counts: Array) -> Array:
         np.fill_diagonal(below, 1)
         return below.prod(axis=1)
 
-    return integrate.quad_vec(others_below, 0, 1, epsabs=1e-9)[0]
+    return integrate.quad_vec(others_below, 0, 1, epsabs=1e-9)[0].clip(0, 1)
 
 
 def select_models(log_evidence: Array) -> Selection:
@@ -46,4 +46,4 @@ def select_models(log_evidence: Array) -> Selection:
     null_evidence = special.logsumexp(log_evidence, axis=1, b=1 / models).sum()
     risk = float(special.expit(null_evidence - free_energy))
     exceedance = _exceedance(counts)
-    return Selection(counts, exceedance, risk, (1 - risk) * exceedance + risk / models)
+    return Selection(counts, exceedance, risk, exceedance + risk * (1 / models - exceedance))

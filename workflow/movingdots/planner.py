@@ -4,94 +4,19 @@ import pandas as pd
 
 from movingdots import catalogue
 from movingdots.errors import InputError
-from movingdots.fitting import TRIALS_PER_PARAMETER
-from movingdots.models import MODELS, models_named
+from movingdots.models import MODELS
 from movingdots.models.task import Design
+from movingdots.needs import unmet_needs
 from movingdots.plan import Plan
-from movingdots.quantities import BAYES_PARAMETERS, MEASURES, PREDICTED_MODELS
+from movingdots.quantities import BAYES_PARAMETERS, MEASURES
 from movingdots.reading.cohort import Cohort
 from movingdots.reading.labels import FORMULA_RULE, is_formula
 from movingdots.settings import Settings
 from movingdots.simulation.design import PAPER, RUN_LENGTH
 from movingdots.statistics import MIN_PAIRS
-from movingdots.trials import CONDITIONS, STAIRCASES, low_contrast, no_stimulus, seen, settled
+from movingdots.trials import CONDITIONS, low_contrast, seen, settled
 
 _SCHIZOTYPY = ("RISC", "SPQ")
-
-
-def _unmet(needs: dict[str, tuple[object, str]]) -> dict[str, str]:
-    return {need: reason for need, (met, reason) in needs.items() if not met}
-
-
-def _lacking_in_trials(trials: pd.DataFrame) -> dict[str, str]:
-    low, detection = low_contrast(trials), trials["detected"].notna().any()
-    staircases = trials[trials["condition"].isin(STAIRCASES)]
-    no_answers = "the trials have no detection answers"
-    lacking = _unmet(
-        {
-            "rt": (low["rt"].notna().any(), "the trials have no reaction times"),
-            "detection": (detection, no_answers),
-            "hallucinations": (
-                detection and len(no_stimulus(trials)),
-                no_answers
-                if len(no_stimulus(trials))
-                else "there are no trials without a stimulus",
-            ),
-            "staircases": (
-                staircases["contrast"].notna().any(),
-                "the trials have no contrasts"
-                if len(staircases)
-                else "there are no staircase trials",
-            ),
-            "both kinds": (
-                low["frequent"].nunique() == 2,
-                "it needs both frequent and other directions",
-            ),
-        }
-    )
-    ratios = "both kinds" not in lacking and not {"rt", "detection"} <= set(lacking)
-    if not ratios and "hallucinations" in lacking:
-        lacking["temporal"] = (
-            "it needs reaction times or detection answers, at frequent and other directions"
-        )
-    return lacking
-
-
-def _lacking_in_models(
-    settings: Settings, design: Design, lacking: dict[str, str]
-) -> dict[str, str]:
-    wanted = models_named(settings["models"] or MODELS, "models")
-    recovered = models_named(settings["recovery"]["models"], "recovery.models")
-    reasons: dict[str, str | None] = {}
-    for name, model in MODELS.items():
-        reason = model.unsupported(design) or (
-            lacking.get("hallucinations") if model.detects else None
-        )
-        reasons[f"model {name}"] = (
-            reason if model in wanted else f"{name} is not among the config's models"
-        )
-        reasons[f"recovery {name}"] = (
-            None if model in recovered else f"{name} is not among recovery.models"
-        )
-    fitted = [model for name, model in MODELS.items() if not reasons[f"model {name}"]]
-    if not fitted:
-        raise InputError(
-            f"The config's 'models' cannot be fitted: {reasons[f'model {wanted[0].name}']}. "
-            "Add BAYES."
-        )
-    detecting = sum(model.detects for model in fitted)
-    rivals = len(fitted) - detecting > 1
-    return {need: reason for need, reason in reasons.items() if reason} | _unmet(
-        {
-            "two models": (rivals or detecting > 1, "no two models are fitted to the same trials"),
-            "a rival to BAYES": (rivals, "no other model is fitted to BAYES's trials"),
-            "a predicted model": (
-                any(model.name in PREDICTED_MODELS for model in fitted),
-                f"neither {' nor '.join(PREDICTED_MODELS)} is fitted",
-            ),
-            "recovery": (recovered, "recovery.models is empty"),
-        }
-    )
 
 
 def _usable_columns(
@@ -172,34 +97,7 @@ def make_plan(cohort: Cohort, exclusion: pd.DataFrame, settings: Settings) -> Pl
     )
     main_trait = next(iter(candidates), None)
 
-    lacking = _lacking_in_trials(trials)
-    lacking |= _lacking_in_models(settings, design, lacking)
-    pooled = MODELS[settings["pooling"]["model"]]
-    counts = seen(settled(low_contrast(trials))).groupby("participant").size()
-    fittable = (counts >= TRIALS_PER_PARAMETER * len(pooled.parameters)).sum()
-    no_traits = "there are no questionnaire scores to use"
-    lacking |= _unmet(
-        {
-            "traits": (traits, no_traits),
-            "main trait": (
-                main_trait,
-                "there is no trait other than RISC and SPQ" if traits else no_traits,
-            ),
-            "other traits": (
-                set(traits) - {main_trait},
-                f"there is no trait other than {main_trait}",
-            ),
-            "traits or groups": (traits or groups, "there are no traits or groups"),
-            "pooling": (
-                f"model {pooled.name}" not in lacking and fittable >= MIN_PAIRS,
-                lacking.get(
-                    f"model {pooled.name}",
-                    f"pooling needs {MIN_PAIRS} people with a {pooled.name} fit",
-                ),
-            ),
-            "groups": (groups, "there is no column that splits the cohort in two"),
-        }
-    )
+    lacking = unmet_needs(trials, design, traits, main_trait, groups, settings)
 
     def supported(name: str, needs: list[str]) -> bool:
         reason = next((lacking[need] for need in needs if need in lacking), None)
@@ -218,18 +116,7 @@ def make_plan(cohort: Cohort, exclusion: pd.DataFrame, settings: Settings) -> Pl
     figures = [
         name
         for name, figure in catalogue.FIGURES.items()
-        if supported(
-            catalogue.titled(name),
-            [
-                *(
-                    n
-                    for t in figure.tables
-                    if t in catalogue.TABLES
-                    for n in catalogue.TABLES[t].needs
-                ),
-                *figure.needs,
-            ],
-        )
+        if supported(catalogue.titled(name), figure.all_needs)
     ]
     tables = [
         name
