@@ -27,12 +27,13 @@ _LOG_ODDS: tuple[Curve, Curve] = (
 
 
 class Stretch:
-    """Angles stay linear, widths become logarithms, and shares become arcsines."""
+    """Angles stay linear, widths become logarithms or square roots, and shares arcsines."""
 
-    def __init__(self, parameters: Sequence[Parameter]) -> None:
+    def __init__(self, parameters: Sequence[Parameter], roots: bool = False) -> None:
+        self._shrink, self._grow = (np.sqrt, np.square) if roots else (np.log, np.exp)
         self._bounds = np.array([p.bounds for p in parameters], float).T
         self._widths = np.array([p.kind == "width" for p in parameters])
-        self._low, high = np.log(self._bounds, where=self._widths, out=self._bounds.copy())
+        self._low, high = self._shrink(self._bounds, where=self._widths, out=self._bounds.copy())
         self._span = high - self._low
         curves = [(p.kind == "share") * (1 + p.by_log_odds) for p in parameters]
         self._curves = [
@@ -46,10 +47,12 @@ class Stretch:
         for columns, (forward, _) in self._curves:
             fraction[..., columns] = forward(2 * points[..., columns] - 1)
         vectors = self._low + self._span * fraction
-        return np.clip(np.exp(vectors, where=self._widths, out=vectors), *self._bounds)
+        return np.clip(self._grow(vectors, where=self._widths, out=vectors), *self._bounds)
 
     def point(self, vector: Array) -> Array:
-        point = (np.log(vector, where=self._widths, out=vector.copy()) - self._low) / self._span
+        point = (
+            self._shrink(vector, where=self._widths, out=vector.copy()) - self._low
+        ) / self._span
         for columns, (_, backward) in self._curves:
             point[columns] = (backward(point[columns]) + 1) / 2
         return np.clip(point, 0, 1)

@@ -7,9 +7,8 @@ import pandas as pd
 from scipy import special
 
 from movingdots.circular import Array
-from movingdots.fitting.stretch import Stretch
 from movingdots.models.definition import SIGMA_M, Model
-from movingdots.pooling.person import Person, Sample
+from movingdots.pooling.person import Person, Sample, population_scales
 from movingdots.pooling.population import ENOUGH_DRAWS, Population, population_quantiles
 from movingdots.pooling.weights import effective_size, resampled, summary
 from movingdots.seeding import stream
@@ -26,8 +25,8 @@ class Hierarchy:
 
     def __init__(self, model: Model, people: Mapping[str, Person], seed: int) -> None:
         self._seed, self._ids = seed, pd.Index(list(people))
-        parameters = [*model.parameters, SIGMA_M]
-        self._names, self._stretch = [p.name for p in parameters], Stretch(parameters)
+        self._names = [parameter.name for parameter in (*model.parameters, SIGMA_M)]
+        self._stretch = population_scales(model)
         samples = [
             Sample(model, person, stream(seed, "pooling", name)) for name, person in people.items()
         ]

@@ -31,6 +31,14 @@ class Person(NamedTuple):
     """Tells the sampler where to look first."""
 
 
+def population_scales(model: Model) -> Stretch:
+    """Trials say little about a width far below σ_m, so there the population decides.
+
+    A log-normal one would all but rule such widths out; a normal one of roots does not.
+    """
+    return Stretch([*model.parameters, SIGMA_M], roots=True)
+
+
 def _motor_log_likelihood(errors: Array) -> Array:
     """On the grid of σ_m, with the high-contrast lapse rate integrated out."""
     lapses = ((np.arange(12) + 0.5) / 12) ** 4  # even quantiles of a Beta(¼, 1) prior
@@ -45,7 +53,7 @@ class Sample:
     """Points of the unit cube, whose last coordinate is σ_m."""
 
     def __init__(self, model: Model, person: Person, rng: np.random.Generator) -> None:
-        self._rng, self._stretch = rng, Stretch([*model.parameters, SIGMA_M])
+        self._rng, self._stretch = rng, population_scales(model)
         self._motor = _motor_log_likelihood(person.responses.high_contrast_errors)
         self._least_sigma_m = _MOTOR_GRID[self._motor > self._motor.max() - _MOTOR_REACH][0]
         self._likelihood = Likelihood(model, replace(person.responses, sigma_m=self._least_sigma_m))
