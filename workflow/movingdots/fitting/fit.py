@@ -19,6 +19,8 @@ from movingdots.models.responses import Responses
 # The search's integrals are rough, so peaks this close to the best may change places.
 _CONTENDER_GAP = 0.3
 _CONTENDERS = 2
+# The log-likelihood a trial of responses whose SD is 25°.
+_SCATTERED, _EFFORT_IF_SCATTERED = -0.6, 3
 
 
 def _as_larger(model: Model, smaller: Layout, vector: Array) -> Values:
@@ -94,6 +96,8 @@ def fit(model: Model, responses: Responses, contained: Fit | None = None, effort
 
     layout = Likelihood(model, responses).layout
     solutions = _from_contained(layout, responses, contained)
+    if model.rugged and all(each.loglik < _SCATTERED * n for each in solutions):
+        effort *= _EFFORT_IF_SCATTERED
     for candidate in _candidates(layout, responses, [each.vector for each in solutions], effort):
         polished = polish(candidate.surface, candidate.peak.point)
         solutions.append(polished._replace(vector=candidate.as_written(polished.vector, layout)))

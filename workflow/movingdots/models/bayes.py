@@ -86,6 +86,7 @@ BAYES_VAR = Model(
     mirror_symmetric=True,
     uniform_lapses=True,
     contains=Nesting(BAYES_VARMIN, _frequent_or_other),
+    rugged=True,
 )
 
 BAYES_PI = Model(
@@ -101,4 +102,5 @@ BAYES_PI = Model(
     _asymmetric,
     uniform_lapses=True,
     contains=Nesting(BAYES, lambda p, task: symmetric_prior(p)._asdict()),
+    rugged=True,
 )

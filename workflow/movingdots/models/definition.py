@@ -72,6 +72,8 @@ class Model:
     uniform_lapses: bool = False
     """If so, no trial is very unlikely at an optimum, and the search can be rougher."""
     contains: Nesting | None = None
+    rugged: bool = False
+    """Whether scattered responses give it so many maxima that it needs more starts."""
     searched_as: tuple[Nesting, ...] = ()
     """Forms of the model, or parts of it, in which some maxima are easier to find."""
     canonical: Callable[[dict[str, float]], dict[str, float]] = dict
