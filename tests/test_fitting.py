@@ -1,4 +1,5 @@
 import json
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -9,13 +10,13 @@ from hypothesis import strategies as st
 from scipy import optimize, stats
 from scipy.io import loadmat
 
-from helpers import laquitaine_config
+from helpers import ROOT, laquitaine_config
 from movingdots.analysis.predictions import predicted_behaviour
 from movingdots.config import load_settings
 from movingdots.fitting.fit import fit
 from movingdots.fitting.lapse_mixture import fit_lapse_mixture
 from movingdots.fitting.result import Fit
-from movingdots.models import MODELS
+from movingdots.models import MODELS, bayes
 from movingdots.models.likelihood import Likelihood, log_likelihood
 from movingdots.simulation.design import PAPER
 from movingdots.simulation.recovery import draw_truth, synthetic_responses
@@ -172,3 +173,15 @@ def test_the_lapse_mixture_beats_a_grid_search(seed, count, centre):
         :3
     ]
     assert height(*fit_lapse_mixture(errors, sd_bounds=(2, 90))) > height(*grid).max() - 1e-3
+
+
+def test_the_documented_twelfth_model_needs_no_other_edit():
+    [example] = re.findall(
+        r"```python\n(.*?)```", (ROOT / "docs" / "extending.md").read_text(), re.DOTALL
+    )
+    namespace = dict(vars(bayes))
+    exec(example, namespace)
+    rotated, rng = namespace["BAYES_ROTATED"], np.random.default_rng(0)
+    truth = draw_truth(BAYES, rng) | {"theta_shift": 12}
+    found = fit(rotated, synthetic_responses(rotated, truth, rng, 1000))
+    assert found.parameters["theta_shift"] == pytest.approx(12, abs=1.5)

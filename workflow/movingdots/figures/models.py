@@ -27,16 +27,15 @@ def priors(sources: Sources) -> Figure:
     people = sources.rows("priors", curve="participant").groupby("participant", sort=False)
     columns = min(4, max(people.ngroups, 1))
     figure, axes = panels(
-        math.ceil(people.ngroups / columns) or 1, columns, sources.plan.simulated, 1.6, sharey=True
+        math.ceil(people.ngroups / columns) or 1, columns, sources.plan.simulated, 1.6
     )
     for ax, (name, curve) in zip(axes.flat, people, strict=False):
         ax.plot(curve["direction"], curve["density"], color=BLUE)
         direction_axis(ax, sources.plan, "", whole_circle=True)
-        ax.set_title(literal(name))
+        ax.set(title=literal(name), ylim=(0, 1.05 * curve["density"].max()))
         ax.locator_params(axis="y", nbins=3)
     for ax in axes.flat[people.ngroups :]:
         ax.set_axis_off()
-    axes[0, 0].set_ylim(bottom=0)
     figure.supxlabel("Motion direction (°)", fontsize=8)
     figure.supylabel(_PRIOR_DENSITY, fontsize=8)
     return figure
