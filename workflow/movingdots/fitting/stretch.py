@@ -30,7 +30,8 @@ class Stretch:
     """Angles stay linear, widths become logarithms or square roots, and shares arcsines."""
 
     def __init__(self, parameters: Sequence[Parameter], roots: bool = False) -> None:
-        self._shrink, self._grow = (np.sqrt, np.square) if roots else (np.log, np.exp)
+        self._shrink: np.ufunc = np.sqrt if roots else np.log
+        self._grow: np.ufunc = np.square if roots else np.exp
         self._bounds = np.array([p.bounds for p in parameters], float).T
         self._widths = np.array([p.kind == "width" for p in parameters])
         self._low, high = self._shrink(self._bounds, where=self._widths, out=self._bounds.copy())
