@@ -44,10 +44,11 @@ def posterior_mean_and_evidence(p, sigma_sens, x):
 
 def beliefs(p, log_evidence):
     """The log odds of a stimulus after a signal of 1, and of 0."""
-    b, c, d = np.clip([p["b"], p["c"], p["d"]], 1e-200, None)
+    b, c, d = p["b"], p["c"], p["d"]
     with np.errstate(divide="ignore", invalid="ignore"):
         ratios = np.log([b * d, b * (1 - d)]) - np.log([(1 - b) * c, (1 - b) * (1 - c)])
-    return np.nan_to_num(ratios, nan=0)[:, None] + log_evidence + np.log(2 * np.pi)
+    ratios = np.nan_to_num(ratios, nan=1e9 if b == 1 else -1e9)  # at 0/0, b decides
+    return ratios[:, None] + log_evidence + np.log(2 * np.pi)
 
 
 def says_dots(name, p, direction, log_evidence):

@@ -52,9 +52,9 @@ def scattered_trials(rng, sigma_m):
     return Responses(direction, np.where(rng.random(200) < 0.2, np.nan, estimate), sigma_m, PAPER)
 
 
-def integration_error(name, seed):
+def integration_error(name, seed, **fixed):
     rng = np.random.default_rng(seed)
-    parameters = anywhere_in_bounds(MODELS[name], rng)
+    parameters = anywhere_in_bounds(MODELS[name], rng) | fixed
     trials = scattered_trials(rng, float(np.exp(rng.uniform(0, np.log(60)))))
     expected = brute_force.log_likelihood(
         name, parameters, trials.sigma_m, trials.direction, trials.estimate
@@ -76,7 +76,12 @@ def test_every_model_matches_the_reference_values(outside_data):
 
 @pytest.mark.parametrize("name", BRUTE_FORCE_MODELS)
 def test_the_integral_has_converged_anywhere_in_the_bounds(name):
-    assert max(integration_error(name, seed) for seed in range(8)) < tolerance(name, 0.01)
+    assert max(integration_error(name, seed) for seed in range(150)) < tolerance(name, 0.01)
+
+
+def test_the_integral_has_converged_where_one_mode_cancels_the_measurement():
+    corner = {"sigma_exp": 180, "sigma_sens": 180, "pi": 0}
+    assert max(integration_error("BAYES_pi", seed, **corner) for seed in range(20)) < 0.001
 
 
 @pytest.mark.parametrize("name", BRUTE_FORCE_MODELS)

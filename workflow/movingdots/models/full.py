@@ -14,16 +14,23 @@ from movingdots.models.maximiser_forms import with_forms
 from movingdots.models.observer import Observer
 from movingdots.models.task import Task
 
-# Keeps 0/0 out of the odds when b, c or d is exactly 0 or 1.
-_TINY = 1e-300
+# Stands for log 0. It must outweigh any log evidence, which can fall to −3,300.
+_IMPOSSIBLE = -1e5
+
+
+def _log_ratio(above: Array, below: Array, log_zero: float) -> Array:
+    both = np.array([above, below])
+    return np.subtract(*np.log(both, out=np.full(both.shape, log_zero), where=both > 0))
 
 
 def _signals(task: Task, b: Array, c: Array, d: Array) -> list[tuple[Array, Array]]:
     """For a presence signal of 1, then 0: its probability, and the log odds it gives."""
+    # Where q is 0/0, an observer who was certain beforehand stays so.
+    before = _log_ratio(b, 1 - b, 2 * _IMPOSSIBLE)
     return [
         (
             np.where(task.present, with_dots[:, None], without[:, None]),
-            np.log(b * with_dots + _TINY) - np.log((1 - b) * without + _TINY),
+            before + _log_ratio(with_dots, without, _IMPOSSIBLE),
         )
         for with_dots, without in [(d, c), (1 - d, 1 - c)]
     ]

@@ -77,7 +77,10 @@ class Observer(NamedTuple):
         kappa_exp, kappa_sens = concentration(self.sigma_exp), concentration(self.sigma_sens)
         a, b = kappa_exp**2 + kappa_sens**2, 2 * kappa_exp * kappa_sens
         pi = np.clip(self.pi, 1e-12, 1 - 1e-12)
-        odds = np.log(pi / (1 - pi))
+        # Past this, one mode always wins, and m(x) can only leap where its vector vanishes.
+        # The limit itself puts both roots there.
+        limit = 2 * kappa_exp * np.abs(np.sin(half))
+        odds = np.clip(np.log(pi / (1 - pi)), -limit, limit)
         square = (2 * b * np.sin(half)) ** 2 + 1e-30
         linear = 2 * b * np.cos(half) * odds**2
         root = np.sqrt(np.maximum(linear**2 + square * (square + odds**4 - 4 * a * odds**2), 0))
