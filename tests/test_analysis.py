@@ -188,6 +188,18 @@ def test_staircases_are_live_and_converge_on_their_target_rates(tmp_path):
     assert list(own["contrast"].diff()[1:] > 0) == list(own["detected"][:-1] == 0)
 
 
+def test_detection_within_a_staircase_ranks_fishers_mid_p(tmp_path):
+    study = simulated_study(tmp_path, 0, participants=30, learning_trials=None)
+    advantages = []
+    for _, own in study.trials.query("condition == 'staircase_2_1'").groupby("participant"):
+        counts = pd.crosstab(own["frequent"], own["seen"])
+        less, greater = (stats.fisher_exact(counts, tail).pvalue for tail in ("less", "greater"))
+        advantages.append(less - greater)
+    expected = stats.wilcoxon(advantages, alternative="greater", method="approx", correction=True)
+    found = temporal_tables(study, MEASURES).learning.set_index(["measure", "condition"])["p"]
+    assert found["detection_ratio", "staircase_2_1"] == pytest.approx(expected.pvalue)
+
+
 def test_pooling_the_staircases_feigns_learning_and_the_tests_within_them_do_not(tmp_path):
     naive = temporal_tables(
         simulated_study(tmp_path, 0, participants=150, learning_trials=None), MEASURES

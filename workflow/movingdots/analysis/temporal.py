@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy import stats
 
 from movingdots.analysis.measures import chance_share, near_frequent
 from movingdots.circular import Array
@@ -38,8 +39,8 @@ class _Accumulator:
         self.end = int(study.trials["trial"].max())
         self.points = np.arange(step, self.end + 1, step)
 
-    def means(self, trials: pd.DataFrame, values: "pd.Series | Array") -> Array:
-        """There is one more column than points: the whole run."""
+    def totals(self, trials: pd.DataFrame, values: "pd.Series | Array") -> tuple[Array, Array]:
+        """Sums and counts. There is one more column than points: the whole run."""
         values = np.asarray(values, float)
         known = ~np.isnan(values)
         person = self.people.get_indexer(pd.Index(trials["participant"]))[known]
@@ -47,7 +48,10 @@ class _Accumulator:
         sums, counts = np.zeros((2, len(self.people), len(self.points) + 1))
         np.add.at(sums, (person, point), values[known])
         np.add.at(counts, (person, point), 1)
-        return _quotient(sums.cumsum(axis=1), counts.cumsum(axis=1))
+        return sums.cumsum(axis=1), counts.cumsum(axis=1)
+
+    def means(self, trials: pd.DataFrame, values: "pd.Series | Array") -> Array:
+        return _quotient(*self.totals(trials, values))
 
     def frequent_and_other(self, trials: pd.DataFrame, column: str) -> tuple[Array, Array]:
         frequent, other = trials[trials["frequent"]], trials[~trials["frequent"]]
@@ -67,6 +71,16 @@ def _comparisons(
         for need, (name, trials, column) in sources.items()
         if not {need, "both kinds"} & set(study.plan.lacking)
     }
+
+
+def _detection_advantage(running: _Accumulator, low: pd.DataFrame) -> Array:
+    """Where the count of seen frequent trials lies among its chance values: −½ to ½."""
+    frequent = low[low["frequent"]]
+    hits, shown = running.totals(frequent, frequent["seen"])
+    all_hits, all_shown = running.totals(low, low["seen"])
+    chance = stats.hypergeom(all_shown, all_hits, shown)
+    mid_p = chance.sf(hits) + chance.pmf(hits) / 2
+    return np.where((shown > 0) & (shown < all_shown), 0.5 - mid_p, np.nan)
 
 
 def _tests(measure: str, ratios: Array, differences: Array, trials: Array) -> pd.DataFrame:
@@ -95,11 +109,14 @@ def temporal_tables(study: Study, measures: Settings) -> Temporal:
     to_the_end = np.append(running.points, running.end)
     ratios = {name: _quotient(*pair) for name, pair in _comparisons(study, running, low).items()}
     # Within a staircase one side has few trials. A ratio of the two is then skewed
-    # even with no learning, and a difference is not.
+    # even with no learning, and so is a difference of detection rates.
     within = [
-        _tests(name, _quotient(frequent, other), frequent - other, to_the_end).assign(
-            condition=condition
-        )
+        _tests(
+            name,
+            _quotient(frequent, other),
+            frequent - other if name == "rt_ratio" else _detection_advantage(running, own),
+            to_the_end,
+        ).assign(condition=condition)
         for condition, own in low.groupby("condition")
         for name, (frequent, other) in _comparisons(study, running, own).items()
     ]
