@@ -60,6 +60,7 @@ def _python(folder: Path, *arguments: str) -> Timed:
         printed = log.read()
     if status:
         raise RuntimeError(printed)
+    print(f"{folder.name}: {seconds:.1f} s, {usage.ru_maxrss // 1024} MB", file=sys.stderr)
     return Timed(seconds, usage.ru_maxrss / 1024, printed)
 
 
