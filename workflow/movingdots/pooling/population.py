@@ -38,11 +38,11 @@ class Population:
             .copy()
         )
 
-    def _normals(self, settings: Array) -> tuple[Array, Array]:
+    def _normals(self, settings: Array, people: slice) -> tuple[Array, Array]:
         """Means as (person, draw, parameter), and SDs."""
-        mean = np.broadcast_to(settings[:, 0], (len(self._centre), *settings[:, 0].shape))
+        mean = np.broadcast_to(settings[:, 0], (len(self._centre[people]), *settings[:, 0].shape))
         if self._covariate is not None:
-            mean = mean + self._covariate[:, None, None] * settings[:, 2]
+            mean = mean + self._covariate[people, None, None] * settings[:, 2]
         return mean, np.exp(np.clip(settings[:, 1], -8, 3))
 
     def _prior_scores(self, settings: Array) -> Array:
@@ -56,37 +56,33 @@ class Population:
 
         The weights are averaged over the settings as `averaged` says, if it is given.
         """
-        mean, sd = self._normals(settings)
-        offset = mean - self._centre[:, None]
-        coefficients: Array = np.concatenate(
-            [
-                offset / sd**2,
-                np.broadcast_to(-0.5 / sd**2, offset.shape),
-                np.ones_like(offset[..., :1]),
-            ],
-            axis=2,
-        ).astype(dtype)
-        by_person = -((offset / sd) ** 2 / 2 + np.log(sd * _mass_inside(mean, sd))).sum(axis=2)
+        heights = -(self._prior_scores(settings) ** 2).sum(axis=(1, 2)) / 2
         weights = np.zeros((len(self._terms), self._terms.shape[2]))
+        # A few people at a time, so that memory does not grow with the cohort.
         size = max(1, _ELEMENTS_AT_ONCE // (len(settings) * weights.shape[1]))
         for start in range(0, len(weights), size):
             some = slice(start, start + size)
-            exponent = coefficients[some] @ self._terms[some].astype(dtype, copy=False)
+            mean, sd = self._normals(settings, some)
+            offset = mean - self._centre[some, None]
+            squares = np.broadcast_to(-0.5 / sd**2, offset.shape)
+            coefficients: Array = np.concatenate(
+                [offset / sd**2, squares, np.ones_like(offset[..., :1])], axis=2, dtype=dtype
+            )
+            exponent = coefficients @ self._terms[some].astype(dtype, copy=False)
             top = exponent.max(axis=2, keepdims=True)
             exponent -= top
             terms = np.exp(np.maximum(exponent, -60, out=exponent), out=exponent)
             total = terms.sum(axis=2)
-            by_person[some] += top[..., 0] + np.log(total)
+            norms = ((offset / sd) ** 2 / 2 + np.log(sd * _mass_inside(mean, sd))).sum(axis=2)
+            heights += (top[..., 0] + np.log(total) - norms).sum(axis=0)
             if averaged is not None:
                 weights[some] = ((averaged / total).astype(dtype)[:, None] @ terms)[:, 0]
-        return by_person.sum(axis=0) - (self._prior_scores(settings) ** 2).sum(
-            axis=(1, 2)
-        ) / 2, weights
+        return heights, weights
 
     def _cost_and_gradient(self, flat: Array) -> tuple[float, Array]:
         settings, count = flat.reshape(1, *self._shape), self._shape[1]
         [height], weights = self._evaluate(settings, np.float64, np.ones(1))
-        mean, sd = self._normals(settings)
+        mean, sd = self._normals(settings, slice(None))
         mean, expected = mean[:, 0], (self._terms @ weights[..., None])[..., 0]
         offset = mean - self._centre
         first = (expected[:, :count] - offset) / sd
