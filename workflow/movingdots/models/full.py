@@ -14,7 +14,7 @@ from movingdots.models.maximiser_forms import with_forms
 from movingdots.models.observer import Observer
 from movingdots.models.task import Task
 
-# Stands for log 0. It must outweigh any log evidence, which can fall to −3,300.
+# Stands for log 0. It must outweigh any log evidence, which can fall to −6,600.
 _IMPOSSIBLE = -1e5
 
 

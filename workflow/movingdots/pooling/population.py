@@ -58,7 +58,7 @@ class Population:
         """
         heights = -(self._prior_scores(settings) ** 2).sum(axis=(1, 2)) / 2
         weights = np.zeros((len(self._terms), self._terms.shape[2]))
-        # A few people at a time, so that memory does not grow with the cohort.
+        # A few people at a time, so that no array holds every person for every setting.
         size = max(1, _ELEMENTS_AT_ONCE // (len(settings) * weights.shape[1]))
         for start in range(0, len(weights), size):
             some = slice(start, start + size)
