@@ -12,4 +12,3 @@ dependencies:
   - python-calamine=0.6.1
   - pyyaml=6.0.3
   - scipy=1.17.1
-  - seaborn-base=0.13.2

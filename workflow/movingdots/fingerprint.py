@@ -12,7 +12,7 @@ from importlib import metadata
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parent
-LIBRARIES = ("numpy", "scipy", "nlopt", "pandas", "matplotlib", "seaborn", "jinja2")
+LIBRARIES = ("numpy", "scipy", "nlopt", "pandas", "matplotlib", "jinja2")
 
 
 def _digest(contents: Iterable[bytes]) -> str:

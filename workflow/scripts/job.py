@@ -1,5 +1,6 @@
 """What every script needs of Snakemake: its inputs, settings, outputs and log."""
 
+import gc
 import json
 import pickle
 import sys
@@ -29,6 +30,7 @@ def _report(kind: type[BaseException], error: BaseException, trace: TracebackTyp
 
 class Job:
     def __init__(self) -> None:
+        gc.freeze()  # spares the collector from walking the libraries' objects, also at exit
         snakemake = vars(sys.modules["__main__"])["snakemake"]  # put there by `script:`
         self.input, self.output = snakemake.input, snakemake.output
         self.params, self.wildcards = snakemake.params, snakemake.wildcards

@@ -2,8 +2,8 @@
 
 from itertools import cycle
 
+import numpy as np
 import pandas as pd
-import seaborn as sns
 from matplotlib.figure import Figure
 
 from movingdots.figures.canvas import BLACK, BLUE, GREEN, RED, Sources, axis_label, guide, panels
@@ -15,20 +15,17 @@ def confusion(sources: Sources) -> Figure:
     order = pd.Index(table["simulated"].unique())
     matrix = table.pivot_table("share", "simulated", "fitted").reindex(index=order, columns=order)
     figure, [[ax]] = panels(1, 1, True, 5, width=6.2)
-    bar = {"label": f"Share of {table['n'].max()} simulated people"}
-    sns.heatmap(
-        matrix,
-        vmin=0,
-        vmax=1,
-        cmap="Blues",
-        annot=True,
-        fmt=".2f",
-        linewidths=0.5,
-        cbar_kws=bar,
-        ax=ax,
-    )
+    places = np.arange(len(order))
+    cells = ax.pcolormesh(places, places, matrix, vmin=0, vmax=1, cmap="Blues", edgecolor="white")
+    figure.colorbar(cells, label=f"Share of {table['n'].max()} simulated people")
+    for (row, column), share in np.ndenumerate(matrix.to_numpy()):
+        colour = "white" if share > 0.55 else BLACK
+        ax.text(column, row, f"{share:.2f}", ha="center", va="center", color=colour)
+    ax.set_xticks(places, order, rotation=90)
+    ax.set_yticks(places, order)
+    ax.invert_yaxis()
+    ax.spines[:].set_visible(False)
     ax.set(xlabel="Model with the lowest BIC", ylabel="Simulated from")
-    ax.tick_params(axis="y", rotation=0)
     return figure
 
 

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 
 import numpy as np
-import seaborn as sns
 from matplotlib.figure import Figure
 
-from movingdots.figures.canvas import DOTS, RED, Sources, axis_label, literal, panels
+from movingdots.figures.canvas import RED, Sources, axis_label, dots, literal, panels
 from movingdots.quantities import BAYES_PARAMETERS
 from movingdots.wording import number, p_phrase
 
@@ -20,7 +19,7 @@ def _grid(sources: Sources, traits: Sequence[str], measures: Sequence[str], robu
         trait, measure = traits[row], measures[column]
         test = sources.rows("correlations", trait=trait, measure=measure).iloc[0]
         pairs = people[[trait, measure]].dropna()
-        sns.scatterplot(x=pairs[trait].to_numpy(), y=pairs[measure].to_numpy(), ax=ax, **DOTS)
+        dots(ax, pairs[trait], pairs[measure])
         ax.locator_params(axis="y", nbins=6, integer=measure == "hallucinations")
         if robust:
             ends = np.array([pairs[trait].min(), pairs[trait].max()])
