@@ -24,7 +24,8 @@ def _table() -> Array:
 
         r = np.maximum(np.expm1(np.arange(_NODES) * _STEP), 1e-100)
         values = np.log([i0e(r), i1e(r) / r])
-        _loaded.append(np.stack([values[:, :-1], np.diff(values)], axis=1))
+        slopes = np.diff(values)
+        _loaded.append(np.stack([values[:, :-1] - slopes * np.arange(_NODES - 1), slopes], axis=1))
     return _loaded[0]
 
 
@@ -37,10 +38,10 @@ def load_table(path: Path) -> None:
 
 
 def _interpolate(row: int, r: Array) -> Array:
-    values, slopes = _table()[row]
-    position = np.log1p(r) / _STEP
+    intercepts, slopes = _table()[row]
+    position = np.log(1 + r) * (1 / _STEP)
     node = position.astype(np.intp)
-    return r + values[node] + (position - node) * slopes[node]
+    return r + intercepts.take(node) + position * slopes.take(node)
 
 
 def log_i0(r: Array) -> Array:

@@ -4,6 +4,7 @@ A distribution is held as its circular moments E[exp(ikθ)], k = 0, 1, …, on t
 axis. Mixtures are then sums, and a convolution is a product.
 """
 
+import math
 from functools import lru_cache
 from typing import Any
 
@@ -15,8 +16,6 @@ Array = NDArray[Any]
 TAU = 2 * np.pi
 # Moments below this are lost in the rounding error of a density.
 NEGLIGIBLE_MOMENT = 1e-14
-# How many standard deviations a bell curve takes to fall that far.
-_REACH = float(np.sqrt(-2 * np.log(NEGLIGIBLE_MOMENT)))
 
 
 def wrap(angle: ArrayLike, period: float = TAU) -> Array:
@@ -53,15 +52,21 @@ def harmonics(unit_vector: Array, count: int) -> Array:
     return powers[:count]
 
 
-def moments_needed(sigma: float) -> int:
+def moments_needed(sigma: float, negligible: float = NEGLIGIBLE_MOMENT) -> int:
     """At least as many moments as V(0, σ) has that are not negligible."""
-    return int(_REACH / sigma) + 10
+    return int(math.sqrt(-2 * math.log(negligible)) / sigma) + 10
 
 
 @lru_cache(256)
 def _falls(points: int) -> Array:
     """cos θ − 1 at `points` even steps from 0 to π, both included."""
     return np.cos(np.linspace(0, np.pi, points)) - 1
+
+
+@lru_cache(256)
+def _around_the_circle(points: int) -> Array:
+    """A column of weights for those steps, of which all but the ends stand for two angles."""
+    return np.array([1, *[2] * (points - 2), 1])[:, None] * (np.pi / (points - 1))
 
 
 def _bell(sigma: Array, count: int) -> Array:
@@ -79,9 +84,7 @@ def von_mises_moments(sigma: Array, count: int) -> Array:
 def von_mises_peak(sigma: Array) -> Array:
     """V(0; 0, σ), by the trapezoid rule. `sigma` has a last axis of length 1."""
     bell = _bell(sigma, 1)
-    return (
-        (bell.shape[-1] - 1) / np.pi / (bell[..., 1:] + bell[..., :-1]).sum(axis=-1, keepdims=True)
-    )
+    return 1 / (bell @ _around_the_circle(bell.shape[-1]))
 
 
 def von_mises_density(angle: Array, sigma: Array) -> Array:

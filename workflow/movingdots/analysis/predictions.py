@@ -22,17 +22,21 @@ def fitted_prediction(fit: Fit, design: Design, stimuli: Array, points: int) -> 
 
 def predicted_behaviour(fit: Fit, design: Design, measures: Settings) -> pd.DataFrame:
     """Bias and SD by the same mixture fit as for responses, so the two can be compared."""
-    directions = np.array(design.directions)
-    prediction = fitted_prediction(fit, design, directions, points=360)
+    model, directions = MODELS[fit.model], np.array(design.directions)
+    flip = model.flips(directions)
+    shown, index = np.unique(flip * directions, return_inverse=True)
+    prediction = fitted_prediction(fit, design, shown, points=360)
     rows = []
     for direction, density, p_seen in zip(
-        directions, prediction.density, prediction.p_seen, strict=True
+        shown, prediction.density, prediction.p_seen, strict=True
     ):
         offsets: Array = wrap(prediction.estimates - direction, 360)
         # A direction that is never seen has no estimates to describe.
         bias, sd, _ = bias_and_sd(offsets if p_seen > 1e-6 else offsets[:0], measures, density)
-        rows.append((direction, bias, sd, p_seen if MODELS[fit.model].detects else np.nan))
-    return pd.DataFrame(rows, columns=["direction", *_PREDICTED])
+        rows.append((bias, sd, p_seen if model.detects else np.nan))
+    biases, *others = np.array(rows)[index].T
+    columns = [directions, flip * biases, *others]
+    return pd.DataFrame(dict(zip(["direction", *_PREDICTED], columns, strict=True)))
 
 
 def predictions_table(fits: Fits, design: Design, measures: Settings) -> pd.DataFrame:

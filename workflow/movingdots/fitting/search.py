@@ -6,10 +6,15 @@ import numpy as np
 
 from movingdots.circular import Array
 from movingdots.fitting import starts
-from movingdots.fitting.climbing import Peak, climb
+from movingdots.fitting.climb import Peak
+from movingdots.fitting.party import Party
 from movingdots.fitting.surface import Surface
+from movingdots.models.definition import Nesting
 
-_SETTLED_GAIN = 1e-3
+# A few steps are enough to find the shares with which to screen.
+_PILOT_STEPS = 6
+_SWEEPS, _NEW_PEAK_GAIN = 12, 0.005
+_POLISHES, _SETTLED_GAIN, _FINEST = 8, 1e-3, 8
 
 
 class Solution(NamedTuple):
@@ -19,41 +24,39 @@ class Solution(NamedTuple):
     """Whether a fresh climb from here gained less than 0.001."""
 
 
-def _highest(peaks: list[Peak]) -> Peak:
-    return max(peaks, key=lambda peak: peak.height)
-
-
-def find_peaks(surface: Surface, seeds: list[Array], effort: int, everywhere: bool) -> list[Peak]:
-    """Climbs from parameter vectors and, if `everywhere`, from all over the bounds."""
+def find_peaks(surface: Surface, seeds: list[Array], effort: int, form: Nesting) -> list[Peak]:
+    """Climbs from parameter vectors and, as far as the form asks, from all over the bounds."""
+    party = Party(surface)
     points = np.array([surface.stretch.point(seed) for seed in seeds])
-    if everywhere:
-        # A few steps are enough to find the shares with which to screen.
-        pilots = climb(surface, points, [], steps=8)
-        promising = starts.screened(surface, _highest(pilots).point, effort)
-        points = np.vstack(
-            [*(pilot.point for pilot in pilots), promising, starts.blind(surface, effort)]
-        )
+    party.join(points)
+    if breadth := effort * form.breadth:
+        party.join(starts.blind(surface, int(breadth)))
+        party.climb(_PILOT_STEPS)
+        party.join(starts.screened(surface, party.leader.best.point, breadth, form.settled))
     else:
-        points = np.vstack([points, starts.neighbours(surface, points[-1], effort)])
-    peaks = climb(surface, points, [])
-    for _ in range(8 * everywhere):
-        best = _highest(peaks)
-        if len(nearby := starts.neighbours(surface, best.point, effort)):
-            peaks += climb(surface, nearby, peaks)
-        if _highest(peaks).height < best.height + 0.005:
-            break
-    return peaks
+        party.join(starts.neighbours(surface, points[-1], effort))
+    swept, sweeps_left = -np.inf, _SWEEPS if breadth else 0
+    while party.climbing:
+        party.climb(1)
+        leader = party.leader
+        if sweeps_left and leader.finished and leader.best.height > swept + _NEW_PEAK_GAIN:
+            party.join(starts.neighbours(surface, leader.best.point, effort))
+            swept, sweeps_left = leader.best.height, sweeps_left - 1
+    return party.peaks
 
 
 def polish(surface: Surface, point: Array) -> Solution:
     """Restarts the climb, on a fine enough integral, until it gains nothing."""
-    loglik, refinement = surface.likelihood.converged(surface.stretch.vectors(point))
-    for _ in range(6):
-        [top] = climb(surface, point[None], [], 1e-5, min(refinement, 8))
-        reached, refinement = surface.likelihood.converged(surface.stretch.vectors(top.point))
-        gain = reached - loglik
-        if gain > 0:
-            point, loglik = top.point, reached
-        if gain < _SETTLED_GAIN:
-            break
-    return Solution(loglik, surface.stretch.vectors(point), gain < _SETTLED_GAIN)
+    refinement = 1
+    for _ in range(_POLISHES):
+        party = Party(surface, tolerance=1e-5, refinement=refinement)
+        party.join(point[None])
+        party.climb()
+        point, history = party.leader.best.point, party.leader.history
+        if history[-1] - history[0] < _SETTLED_GAIN:
+            loglik, needed = surface.likelihood.converged(surface.stretch.vectors(point))
+            if min(needed, _FINEST) <= refinement:
+                return Solution(loglik, surface.stretch.vectors(point), converged=True)
+            refinement = min(needed, _FINEST)
+    vector = surface.stretch.vectors(point)
+    return Solution(surface.likelihood.converged(vector)[0], vector, converged=False)

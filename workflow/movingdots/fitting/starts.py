@@ -1,5 +1,6 @@
 """Where local searches begin. `effort` multiplies their number."""
 
+from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
@@ -10,6 +11,8 @@ from movingdots.fitting.surface import Surface
 _SCREENED_POINTS = 128
 _SWEEP_STEPS = 24
 _NEIGHBOURS = 10
+# In log-likelihood a trial. A neighbour that is further down only climbs back to the same peak.
+_DEEPEST_DIP = 0.3
 
 
 def evenly_spread(count: int, dimensions: int) -> Array:
@@ -42,25 +45,26 @@ def _hilltops(points: Array, heights: Array, count: int) -> Array:
     return order[np.argsort(-merit)[:count]]
 
 
-def screened(surface: Surface, base: Array, effort: int) -> Array:
+def screened(surface: Surface, base: Array, effort: float, settled: Sequence[str]) -> Array:
     """The promising ones among many angles and widths, with the shares of `base`.
 
     The likelihood is concave in mixing shares, so they cause few maxima of their own.
     """
     varied = ~(surface.shares | surface.local)
-    count = _SCREENED_POINTS * effort * max(1, varied.sum() - 1 - surface.local.any())
-    points = np.tile(np.clip(base, 0.1, 0.9), (count, 1))
+    count = int(_SCREENED_POINTS * effort * max(1, varied.sum() - 1 - surface.local.any()))
+    varied &= [name not in settled for name in surface.likelihood.layout.names]
+    points = np.tile(np.where(surface.shares, base.clip(0.1, 0.9), base), (count, 1))
     # Overshooting puts some points next to the bounds, where many maxima lie.
     points[:, varied] = np.clip(evenly_spread(count, varied.sum()) * 1.1 - 0.05, 0.003, 0.997)
     points, heights = surface.profiled(points, _local_levels(surface))
-    return points[_hilltops(points[:, varied], heights, _start_count(surface) * effort)]
+    return points[_hilltops(points[:, varied], heights, int(_start_count(surface) * effort))]
 
 
 def blind(surface: Surface, effort: int) -> Array:
     """Points from all over the cube, whatever their height."""
     count = _start_count(surface) * effort * 2 // 5
     points = evenly_spread(count, surface.family.max() + 1)[:, surface.family]
-    if surface.local.any():
+    if count and surface.local.any():
         points[::2] = surface.profiled(points[::2], _local_levels(surface))[0]
     return points
 
@@ -75,4 +79,5 @@ def neighbours(surface: Surface, base: Array, effort: int) -> Array:
     # A parameter that has little effect here may have more once another one moves.
     tops[np.ptp(heights, axis=1) < 0.3] = np.isin(sweep, (0, 1))
     tops &= np.abs(sweep - base[:, None]) > sweep[1] / 2
+    tops &= heights > -_DEEPEST_DIP * effort * surface.likelihood.n
     return lines[tops][np.argsort(-heights[tops])[: _NEIGHBOURS * effort]]

@@ -48,7 +48,7 @@ class Stretch:
         for columns, (forward, _) in self._curves:
             fraction[..., columns] = forward(2 * points[..., columns] - 1)
         vectors = self._low + self._span * fraction
-        return np.clip(self._grow(vectors, where=self._widths, out=vectors), *self._bounds)
+        return self._grow(vectors, where=self._widths, out=vectors).clip(*self._bounds)
 
     def point(self, vector: Array) -> Array:
         point = (

@@ -7,7 +7,7 @@ import numpy as np
 from movingdots.circular import Array
 from movingdots.fitting.stretch import Stretch
 from movingdots.models.likelihood import Likelihood
-from movingdots.models.task import ROUGH
+from movingdots.models.task import GLANCE
 
 _STEP = 2e-6
 _ROWS_AT_ONCE = 96
@@ -59,7 +59,7 @@ class Surface:
     def sweeps(self, base: Array, levels: Array) -> Array:
         """The change in height as each parameter alone takes each level."""
         variants = np.where(self._steps, levels[:, None, None], base)
-        return self._summed(variants, ROUGH, self._effects)[:, 1].T
+        return self._summed(variants, GLANCE, self._effects)[:, 1].T
 
     def profiled(self, points: Array, levels: Array) -> tuple[Array, Array]:
         """The points with each direction's own parameters at their best level, and heights.
@@ -67,7 +67,7 @@ class Surface:
         `levels` has a row for each combination to try, and a column for each family.
         """
         variants = np.where(self.local, levels[:, self.family], points[:, None])
-        by_distance = self._summed(variants, ROUGH, lambda trials: trials @ self._trial_distance)
+        by_distance = self._summed(variants, GLANCE, lambda trials: trials @ self._trial_distance)
         best = by_distance.argmax(axis=1)[:, self._parameter_distance]
         chosen = np.take_along_axis(variants, best[:, None], axis=1)[:, 0]
         return chosen, by_distance.max(axis=1).sum(axis=1)

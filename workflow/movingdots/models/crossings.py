@@ -5,6 +5,8 @@ above a threshold on one arc, whose ends are the first crossings met from either
 They are sought in cos x, in which M is smooth right up to 0 and π.
 """
 
+from functools import lru_cache
+
 import numpy as np
 
 from movingdots.circular import Array, unit
@@ -13,11 +15,17 @@ from movingdots.models.observer import Observer
 _ZOOM = np.linspace(0, 1, 17)
 
 
-def _around(x: Array, index: Array, before: int, after: int) -> tuple[Array, Array]:
-    """The entries of x's last axis that are some steps to either side of `index`."""
-    others = np.indices(index.shape, sparse=True)
-    last = x.shape[-1] - 1
-    return x[*others, np.maximum(index - before, 0)], x[*others, np.minimum(index + after, last)]
+@lru_cache(64)
+def _scan(points: int) -> Array:
+    return unit(np.linspace(0, np.pi, points))
+
+
+def _from_cosines(cosines: Array) -> Array:
+    return cosines + 1j * np.sqrt(np.abs(1 - cosines**2))
+
+
+def _zoom(low: Array, high: Array) -> Array:
+    return low[..., None] + (high - low)[..., None] * _ZOOM
 
 
 def _first_rise(height: Array) -> Array:
@@ -26,32 +34,33 @@ def _first_rise(height: Array) -> Array:
 
 
 def arcs_above(observer: Observer, thresholds: Array, points: int) -> Array:
-    """The arcs on which the log evidence is above thresholds (threshold, setting, 1).
+    """The arcs on which the log evidence is above thresholds (setting, threshold).
 
-    Returns (threshold, start or stop, setting, 1). An arc may have no length.
+    Returns (setting, threshold, start or stop). An arc may have no length.
     """
-    scan = np.linspace(0, np.pi, points)
-    log_evidence = observer.log_evidence(unit(scan))
-    height = np.array([log_evidence, log_evidence[:, ::-1]]) - thresholds[:, None]
-    cosines = np.broadcast_to(np.cos([scan, scan[::-1]])[:, None], height.shape)
+    scan, settings = _scan(points), len(thresholds)
+    height = observer.log_evidence(scan)[:, None] - thresholds[..., None]
+    index = np.empty((*thresholds.shape, 2), np.intp)
+    index[..., 0], index[..., 1] = _first_rise(height), points - 1 - _first_rise(height[..., ::-1])
     # Two steps wide, in case the whole arc lies between the points of the scan.
-    low, high = _around(cosines, _first_rise(height), 1, 1)
-    cosines = np.clip(low[..., None] + (high - low)[..., None] * _ZOOM, -1, 1)
-    x = unit(np.arccos(cosines)).transpose(2, 0, 1, 3)
-    log_evidence = observer.log_evidence(x.reshape(len(x), -1)).reshape(x.shape)
-    height = log_evidence.transpose(1, 2, 0, 3) - thresholds[:, None]
-    index = _first_rise(height)
-    (low, high), (below, above) = _around(cosines, index, 1, 0), _around(height, index, 1, 0)
-    rise = np.maximum(above - below, 1e-300)
-    ends = np.arccos(np.clip(low + (high - low) * np.clip(-below, 0, rise) / rise, -1, 1))
-    return np.where((above > 0).all(axis=1, keepdims=True), ends, 0)[..., None]
+    outer, inner = (scan.take(index + step, mode="clip").real for step in ([-1, 1], [1, -1]))
+    cosines = _zoom(outer, inner).reshape(settings, -1)
+    log_evidence = observer.log_evidence(_from_cosines(cosines)).reshape(*index.shape, -1)
+    height = (log_evidence - thresholds[..., None, None]).reshape(-1, len(_ZOOM))
+    rows, step = np.arange(len(height)), _first_rise(height)
+    below, above = height[rows, np.maximum(step - 1, 0)], height[rows, step]
+    back = np.where((below < 0) & (above > 0), above, 0) / np.maximum(above - below, 1e-300)
+    ends = outer + (inner - outer) * (step - back).reshape(index.shape) * _ZOOM[1]
+    exists = (above > 0).reshape(index.shape).all(axis=-1, keepdims=True)
+    return np.arccos(ends.clip(-1, 1)) * exists
 
 
 def peak_log_evidence(observer: Observer) -> Array:
     """The greatest log evidence, which the modes' pull on each other moves off θ_exp."""
-    low, high = np.zeros_like(observer.pi), np.full_like(observer.pi, np.pi)
+    x, reach = np.full_like(observer.pi, np.pi / 2), np.pi / 2
     for _ in range(4):
-        x = low + (high - low) * _ZOOM
-        log_evidence = observer.log_evidence(unit(x))
-        low, high = (end[..., None] for end in _around(x, log_evidence.argmax(axis=-1), 1, 1))
+        # M is even, so a step past 0 or π does no harm.
+        offsets = reach * (2 * _ZOOM - 1)
+        log_evidence = observer.log_evidence(unit(x) * unit(offsets))
+        x, reach = x + offsets[log_evidence.argmax(axis=-1, keepdims=True)], 2 * reach * _ZOOM[1]
     return log_evidence.max(axis=-1, keepdims=True)

@@ -49,8 +49,10 @@ class Nesting:
     model: "Model"
     embed: Callable[[Values, Task], Values]
     """Returns the parameters that the other model lacks or names otherwise."""
-    everywhere: bool = False
-    """Whether such a form gets a global search, or starts only from the best fit so far."""
+    breadth: float = 0
+    """The share of a global search that a form gets. With none, it starts from the best so far."""
+    settled: tuple[str, ...] = ()
+    """Parameters that an earlier form has found, and that this one's screen leaves alone."""
 
     def translate(self, values: Values, task: Task) -> Values:
         return {**values, **self.embed(values, task)}
@@ -80,6 +82,10 @@ class Model:
     """Chooses among settings that have the same likelihood."""
     unsupported: Callable[[Design], str | None] = lambda design: None
     """Says why the model makes no sense for a design."""
+
+    def flips(self, directions: Array) -> Array:
+        """−1 for each direction that its mirror image can stand for, and otherwise 1."""
+        return 1 - 2 * (self.mirror_symmetric & (directions < 0))
 
     def contained(self, design: Design) -> "Model | None":
         """The largest model within this one that makes sense for the design."""

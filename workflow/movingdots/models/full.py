@@ -1,15 +1,16 @@
 """Observers who also decide whether there were dots."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from movingdots.circular import Array, unit
+from movingdots.circular import Array, decay, unit
 from movingdots.models.bayes import BAYES, symmetric_observer, symmetric_prior, with_lapses
 from movingdots.models.crossings import arcs_above
 from movingdots.models.definition import Model, Values, share
-from movingdots.models.integration import Rule, arc, percept, whole_circle
+from movingdots.models.integration import arc, nodes_needed, percept, whole_circle
 from movingdots.models.maximiser_forms import with_forms
 from movingdots.models.observer import Observer
 from movingdots.models.task import Task
@@ -18,52 +19,62 @@ from movingdots.models.task import Task
 _IMPOSSIBLE = -1e5
 
 
-def _log_ratio(above: Array, below: Array, log_zero: float) -> Array:
-    both = np.array([above, below])
-    return np.subtract(*np.log(both, out=np.full(both.shape, log_zero), where=both > 0))
+def _log(shares: Array, log_zero: float) -> Array:
+    return np.log(shares, out=np.full(shares.shape, log_zero), where=shares > 0)
 
 
-def _signals(task: Task, b: Array, c: Array, d: Array) -> list[tuple[Array, Array]]:
-    """For a presence signal of 1, then 0: its probability, and the log odds it gives."""
+def _signals(task: Task, b: Array, c: Array, d: Array) -> tuple[Array, Array]:
+    """For a presence signal of 1, then 0: its probability, and the log odds it gives.
+
+    They are (setting, stimulus, signal) and (setting, signal).
+    """
+    chances = np.array([[d, c], [1 - d, 1 - c]])[..., 0].transpose(1, 2, 0)
+    with_dots, without = _log(chances, _IMPOSSIBLE)
     # Where q is 0/0, an observer who was certain beforehand stays so.
-    before = _log_ratio(b, 1 - b, 2 * _IMPOSSIBLE)
-    return [
-        (
-            np.where(task.present, with_dots[:, None], without[:, None]),
-            before + _log_ratio(with_dots, without, _IMPOSSIBLE),
-        )
-        for with_dots, without in [(d, c), (1 - d, 1 - c)]
-    ]
+    expected, unexpected = _log(np.array([b, 1 - b]), 2 * _IMPOSSIBLE)
+    log_odds = (expected - unexpected) + (with_dots - without)
+    return np.where(task.present, *chances[:, :, None]), log_odds
 
 
-def _probability_matching(
+def _by_belief(
     observer: Observer, task: Task, count: int, b: Array, c: Array, d: Array
 ) -> tuple[Array, Array]:
     """Weights each measurement by D(x), the mean belief q in a stimulus."""
     x, dx = whole_circle(observer, task, count)
-    log_evidence = observer.log_evidence(unit(x))
-    says_dots = sum(
-        probability * (1 + np.tanh((log_odds + log_evidence) / 2))[:, None] / 2
-        for probability, log_odds in _signals(task, b, c, d)
-    )
-    return x, dx * says_dots
+    probabilities, log_odds = _signals(task, b, c, d)
+    against = -log_odds[..., None] - observer.log_evidence(unit(x))[:, None]
+    return x, dx * (probabilities @ (1 / (1 + decay(np.minimum(against, 200)))))
 
 
-def _maximising(
-    observer: Observer, task: Task, count: int, b: Array, c: Array, d: Array
+def _probability_matching(p: Values, task: Task) -> Array:
+    return percept(symmetric_observer(p), task, _by_belief, p["b"], p["c"], p["d"])
+
+
+def _between(
+    observer: Observer, task: Task, count: int, start: Array, stop: Array
 ) -> tuple[Array, Array]:
+    return arc(start, stop, count)
+
+
+def _maximising(p: Values, task: Task) -> Array:
     """Integrates, for each signal, over just the arc on which q > ½."""
-    probabilities, log_odds = zip(*_signals(task, b, c, d), strict=True)
-    arcs = [
-        arc(start, stop, count)
-        for start, stop in arcs_above(observer, -np.array(log_odds), count * 2)
-    ]
-    weights = [p * dx for p, (_, dx) in zip(probabilities, arcs, strict=True)]
-    return np.hstack([x for x, _ in arcs]), np.concatenate(weights, axis=-1)
+    observer = Observer(*(field[:, 0] for field in symmetric_observer(p)))
+    probabilities, log_odds = _signals(task, p["b"][:, 0], p["c"][:, 0], p["d"][:, 0])
+    points = nodes_needed(observer.sigma_sens, task).max()
+    # Rounding lets settings whose arcs differ only in the last digits share an integral.
+    ends = arcs_above(observer, -log_odds, points).round(12)
+    setting, signal = np.nonzero(ends[..., 0] < ends[..., 1])
+    by_signal = np.zeros((len(ends), 2, len(task.directions), len(task.k)), complex)
+    if len(setting):
+        on_arcs = Observer(*(field[setting, None] for field in observer))
+        start, stop = ends[setting, signal].T[..., None, None]
+        moments = percept(on_arcs, task, _between, start, stop)
+        by_signal[setting, signal] = moments * probabilities[setting, :, signal, None]
+    return by_signal[:, 0] + by_signal[:, 1]
 
 
-def _detect_and_estimate(decision: Rule, p: Values, task: Task) -> Array:
-    seen = percept(symmetric_observer(p), task, decision, p["b"], p["c"], p["d"])
+def _detect_and_estimate(decision: Callable[[Values, Task], Array], p: Values, task: Task) -> Array:
+    seen = decision(p, task)
     return with_lapses(p, seen, seen[..., :1].real * symmetric_prior(p).moments(task))
 
 

@@ -1,20 +1,13 @@
 """The integral over an observer's measurement x, which the paper replaced by sampling."""
 
+import math
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 import numpy as np
 
-from movingdots.circular import (
-    TAU,
-    Array,
-    concentration,
-    decay,
-    harmonics,
-    unit,
-    von_mises_peak,
-    wrap,
-)
+from movingdots.circular import TAU, Array, concentration, decay, harmonics, unit, von_mises_peak
+from movingdots.models.batches import distinct
 from movingdots.models.observer import Observer
 from movingdots.models.task import Task
 
@@ -26,10 +19,10 @@ observer's nodes cover 0 to π, and each stands for its mirror image too.
 """
 
 # Keeps the harmonics of one pass within the processor's cache, and memory bounded.
-_CHUNK = 150_000
-_COST_OF_A_PASS = 15_000  # before any arithmetic, in the same unit
-# A density this many e-folds below its peak is far under the likelihood's floor.
-_LOG_REACH = 34
+_CHUNK = 40_000
+_COST_OF_A_PASS = 25_000  # before any arithmetic, in the same unit
+# A density is left out where it has fallen this many e-folds below the negligible.
+_LOG_HEADROOM = 2
 
 
 @lru_cache(256)
@@ -50,10 +43,15 @@ def arc(start: Array, stop: Array, count: int) -> tuple[Array, Array]:
     return start + length * nodes, (length * weights)[:, None]
 
 
+@lru_cache(256)
+def _half_circle(count: int) -> tuple[Array, Array]:
+    return arc(np.zeros((1, 1)), np.full((1, 1), np.pi), count)
+
+
 def whole_circle(observer: Observer, task: Task, count: int) -> tuple[Array, Array]:
     """The rule that counts every measurement."""
     if observer.is_symmetric:
-        return arc(np.zeros((1, 1)), np.full((1, 1), np.pi), count)
+        return _half_circle(count)
     first, second = observer.watersheds()
     longer = second - first > np.pi
     first, second = np.where(longer, first, second), np.where(longer, second, first + TAU)
@@ -61,49 +59,63 @@ def whole_circle(observer: Observer, task: Task, count: int) -> tuple[Array, Arr
     return np.concatenate(x, axis=-1), np.concatenate(dx, axis=-1)
 
 
-def _nodes_needed(sigma_sens: Array, task: Task) -> Array:
+def nodes_needed(sigma_sens: Array, task: Task) -> Array:
     """Enough nodes on a half circle to resolve both noises."""
-    return 4.5 * np.sqrt(concentration(sigma_sens) + concentration(task.sigma_m) + 10)
+    needed = 4.5 * np.sqrt(concentration(sigma_sens) + (concentration(task.sigma_m) + 10))
+    return ((needed // 8 + 1) * (8 * task.refinement)).astype(int)
 
 
-def _integrate(observer: Observer, task: Task, nodes: Array, dx: Array) -> Array:
-    """Σ dx · p(x | stimulus) · exp(ik·m(x)), as (setting, stimulus, k)."""
-    mirror, kappa = observer.is_symmetric, concentration(observer.sigma_sens)
-    # A sharp observer needs many nodes, but most are far from every direction shown.
-    reach = task.furthest + np.arccos(max(1 - _LOG_REACH / kappa.min(), -1))
-    if reach < np.pi:
-        used = (np.abs(nodes if mirror else wrap(nodes)) <= reach).any(axis=0)
-        nodes, dx = nodes[:, used], dx[..., used]
+def _passes(sigma_sens: Array, task: Task) -> Iterator[tuple[Array, int]]:
+    """Groups the observers that share a rule, and gives its number of nodes on a half circle.
+
+    Those that need the same number stay together, or a numerical gradient would compare
+    the errors of two rules.
+    """
+    needed = nodes_needed(sigma_sens, task)
+    order = (-needed).argsort()
+    counts = needed[order]
+    while len(order):
+        # Those that need fewer nodes get their own pass, if that saves more than it costs.
+        saving = (counts[0] - counts) * np.arange(len(order), 0, -1)
+        stop = saving.argmax()
+        if saving[stop] * len(task.k) < _COST_OF_A_PASS:
+            stop = len(order)
+        yield order[:stop], counts[0]
+        order, counts = order[stop:], counts[stop:]
+
+
+def _within_reach(observer: Observer, task: Task, nodes: Array, dx: Array) -> tuple[Array, Array]:
+    """A sharp observer needs many nodes, but most are far from every direction shown."""
+    fall = (_LOG_HEADROOM - math.log(task.negligible)) * observer.sigma_sens.max() ** 2
+    reach = task.furthest + math.acos(max(1 - fall, -1))
+    if reach >= np.pi:
+        return nodes, dx
+    used = (np.abs(nodes - TAU * np.rint(nodes / TAU)) <= reach).any(axis=0)
+    return nodes[:, used], dx[..., used]
+
+
+def _integrate(observer: Observer, task: Task, stimuli: Array, nodes: Array, dx: Array) -> Array:
+    """Σ dx · p(x | stimulus) · exp(ik·m(x)), for the stimuli with these indices."""
+    sides, kappa = 1 + observer.is_symmetric, concentration(observer.sigma_sens)
     x = unit(nodes)
     exponent = np.empty((len(kappa), 3, x.shape[1]))
     exponent[:, 0], exponent[:, 1] = kappa * x.real, kappa * x.imag
     exponent[:, 2] = np.log(TAU * von_mises_peak(observer.sigma_sens)) - kappa
-    direct = decay(task.von_mises_terms @ exponent)
+    terms = task.von_mises_terms[:sides, stimuli].swapaxes(0, 1).reshape(len(stimuli), -1, 3)
+    weights = decay(terms @ exponent)
+    weights.reshape(len(kappa), sides, -1, x.shape[1])[:] *= dx[:, None] / TAU
+    percepts = observer.posterior_mean(x)
+    sums = np.empty((*weights.shape[:2], len(task.k)), complex)
+    size = max(1, _CHUNK // (x.shape[1] * len(task.k)))
+    for start in range(0, len(kappa), size):
+        some = slice(start, start + size)
+        waves = np.ascontiguousarray(harmonics(percepts[some], len(task.k)).transpose(1, 2, 0))
+        # As pairs of reals, the cosines and the sines are summed in one matrix product.
+        np.matmul(weights[some], waves.view(float), out=sums[some].view(float))
+    if sides == 1:
+        return sums
     # m(−x) = −m(x), so the other half circle adds the conjugate harmonics.
-    exponent[:, 1] *= -1
-    mirrored = decay(task.von_mises_terms @ exponent) if mirror else 0
-    # As pairs of reals, the cosines and the sines are summed in one matrix product.
-    weights, dx = np.zeros((*direct.shape[:2], 2, x.shape[1], 2)), dx / TAU
-    np.multiply(direct + mirrored, dx, out=weights[:, :, 0, :, 0])
-    np.multiply(direct - mirrored, dx, out=weights[:, :, 1, :, 1])
-    percepts = harmonics(observer.posterior_mean(x), len(task.k)).view(float).swapaxes(0, 1)
-    return (percepts @ weights.reshape(len(kappa), 2 * direct.shape[1], -1).mT).view(complex).mT
-
-
-def _passes(needed: Array, task: Task) -> Iterator[tuple[Array, int]]:
-    """Groups the observers that share a pass, and gives its number of nodes."""
-    order = np.argsort(-needed, kind="stable")
-    counts = task.refinement * 8 * (needed[order] // 8 + 1).astype(int)
-    work = counts * len(task.k)
-    start = 0
-    while start < len(order):
-        stop = start + max(1, _CHUNK // work[start])
-        # Those that need half the nodes get their own pass, if that saves more than it costs.
-        saving = (work[start] - work[start:stop]) * np.arange(len(work[start:stop]), 0, -1)
-        if saving.max() > _COST_OF_A_PASS:
-            stop = start + saving.argmax()
-        yield order[start:stop], counts[start]
-        start = stop
+    return sums[:, : stimuli.shape[1]] + sums[:, stimuli.shape[1] :].conj()
 
 
 def percept(observer: Observer, task: Task, rule: Rule = whole_circle, *extra: Array) -> Array:
@@ -112,21 +124,18 @@ def percept(observer: Observer, task: Task, rule: Rule = whole_circle, *extra: A
     The observer's fields may differ by setting and by stimulus. Each distinct
     observer is integrated once, which makes the steps of a numerical gradient cheap.
     """
-    fields = (*observer, *extra)
-    shape = max(field.shape[:2] for field in fields)
-    table = np.empty((*shape, len(fields)))
-    for column, field in enumerate(fields):
-        table[..., column] = field[..., 0]
-    seen: dict[tuple[float, ...], int] = {}
-    rows = map(tuple, table.reshape(-1, len(fields)).tolist())
-    index = np.reshape([seen.setdefault(row, len(seen)) for row in rows], shape)
-    distinct = np.array(list(seen)).T[..., None]
-
-    own_fields = len(observer)
-    needed = _nodes_needed(Observer(*distinct[:own_fields]).sigma_sens[:, 0], task)
-    moments = np.empty((len(seen), len(task.directions), len(task.k)), complex)
-    for chunk, count in _passes(needed, task):
-        some = Observer(*distinct[:own_fields, chunk])
-        x, dx = rule(some, task, count, *distinct[own_fields:, chunk])
-        moments[chunk] = _integrate(some, task, x, dx)
-    return moments[index, np.arange(len(task.directions))]
+    fields, index = distinct(*observer, *extra)
+    every, own = np.arange(len(task.directions)), len(observer)
+    moments = np.empty((fields.shape[1], len(every), len(task.k)), complex)
+    meets = np.zeros(moments.shape[:2], bool)
+    meets[index, every] = True
+    for group, count in _passes(Observer(*fields[:own]).sigma_sens[:, 0], task):
+        columns = fields[:, group]
+        some = Observer(*columns[:own])
+        x, dx = _within_reach(some, task, *rule(some, task, count, *columns[own:]))
+        stimuli = every[None]
+        if index.shape[1] > 1 and dx.shape[1] == 1:
+            # An observer who differs by stimulus is spared the stimuli that they never meet.
+            stimuli = np.argsort(~meets[group])[:, : meets[group].sum(axis=1).max()]
+        moments[group[:, None], stimuli] = _integrate(some, task, stimuli, x, dx)
+    return moments[index, every]

@@ -7,7 +7,7 @@ import numpy as np
 
 from movingdots.circular import Array
 from movingdots.models.definition import Model, Parameter, Values
-from movingdots.models.task import ROUGH, Design, Task
+from movingdots.models.task import GLANCE, ROUGH, Design, Task
 
 
 def expand(model: Model, design: Design) -> dict[str, tuple[Parameter, float | None]]:
@@ -31,8 +31,12 @@ class Layout:
     def __init__(self, model: Model, design: Design, stimuli: Array, sigma_m: float) -> None:
         self.model = model
         self.task = Task(np.radians(stimuli), np.radians(design.frequent), np.radians(sigma_m))
-        rough = replace(self.task, negligible=1e-6 if model.uniform_lapses else 1e-12)
-        self._tasks = {ROUGH: rough, 1: self.task}
+        glance, rough = (1e-3, 1e-6) if model.uniform_lapses else (1e-9, 1e-12)
+        self._tasks = {
+            GLANCE: replace(self.task, refinement=0.6, negligible=glance),
+            ROUGH: replace(self.task, negligible=rough),
+            1: self.task,
+        }
         expanded = expand(model, design)
         self.names = list(expanded)
         self.parameters = [parameter for parameter, _ in expanded.values()]

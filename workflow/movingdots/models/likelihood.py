@@ -27,7 +27,7 @@ class Likelihood:
     def __init__(self, model: Model, responses: Responses) -> None:
         used = responses.used_by(model)
         direction = responses.direction[used]
-        flip = np.where(model.mirror_symmetric & (direction < 0), -1, 1)
+        flip = model.flips(direction)
         estimate = np.radians(flip * responses.estimate[used])
         stimuli, stimulus = np.unique(flip * direction, return_inverse=True)
         seen = ~np.isnan(estimate)

@@ -6,6 +6,7 @@ import numpy as np
 
 from movingdots import bessel
 from movingdots.circular import TAU, Array, concentration, decay, unit, von_mises_moments
+from movingdots.models.batches import distinct
 from movingdots.models.task import Task
 
 
@@ -22,8 +23,10 @@ class Prior(NamedTuple):
         return cls(theta_exp, -theta_exp, np.full_like(theta_exp, 0.5), sigma_exp)
 
     def moments(self, task: Task) -> Array:
-        modes = (1 - self.pi) * unit(task.k * self.theta_p) + self.pi * unit(task.k * self.theta_n)
-        return modes * von_mises_moments(self.sigma_exp, len(task.k))
+        (*thetas, pi, sigma), index = distinct(*self)
+        positive, negative = unit(task.k * np.array(thetas))
+        modes = (1 - pi) * positive + pi * negative
+        return (modes * von_mises_moments(sigma, len(task.k)))[index]
 
 
 class Observer(NamedTuple):
@@ -49,15 +52,15 @@ class Observer(NamedTuple):
         modes = concentration(self.sigma_exp) * unit(np.array(self[:2]))
         vectors = modes + concentration(self.sigma_sens) * x
         with np.errstate(divide="ignore"):
-            return vectors, np.log([1 - self.pi, self.pi])
+            return vectors, np.log(np.array([1 - self.pi, self.pi]))
 
     def posterior_mean(self, x: Array) -> Array:
         """m(x), the circular mean of the posterior."""
         vectors, log_weight = self._posterior_terms(x)
         log_pull = log_weight + bessel.log_i1_over_r(np.abs(vectors))
-        pulls = vectors * decay(log_pull - np.maximum(*log_pull))
-        total = pulls[0] + pulls[1] + 1e-150  # an exact tie has no direction: call it 0
-        return total / np.abs(total)
+        ratio = decay(np.minimum(log_pull[1] - log_pull[0], 200))
+        total = vectors[0] + ratio * vectors[1] + 1e-150  # an exact tie has no direction: call it 0
+        return total * (1 / np.abs(total))
 
     def log_evidence(self, x: Array) -> Array:
         """log(2π·M(x)), where M = prior * V(0, σ_sens): 0 if x favours no stimulus."""

@@ -6,7 +6,8 @@ from functools import cache, partial
 
 import numpy as np
 
-from movingdots.circular import Array, moments_needed, unit, von_mises_moments
+from movingdots.circular import Array, harmonics, moments_needed, unit, von_mises_moments
+from movingdots.models.batches import distinct
 from movingdots.models.bayes import ALPHA, BAYES, SIGMA_SENS, THETA_EXP, with_lapses
 from movingdots.models.definition import Model, Nesting, Values, share
 from movingdots.models.task import Task
@@ -26,10 +27,11 @@ def _cosines_to_sines(cosines: int, sines: int) -> Array:
 
 def _half_prior(p: Values, task: Task) -> Array:
     """The prior, cut at 0° and 180°: its positive half, renormalised."""
-    count = 64 * (1 + max(moments_needed(p["sigma_exp"].min()), len(task.k)) // 64)
-    cosines = np.cos(np.arange(count) * p["theta_exp"]) * von_mises_moments(p["sigma_exp"], count)
-    sines = cosines[:, 0] @ _cosines_to_sines(count, len(task.k))
-    return cosines[..., : len(task.k)] + 1j * sines[:, None]
+    (theta, sigma), index = distinct(p["theta_exp"], p["sigma_exp"])
+    count = 64 * (1 + max(moments_needed(sigma.min(), task.negligible), len(task.k)) // 64)
+    cosines = harmonics(unit(theta[:, 0]), count).real.T * von_mises_moments(sigma, count)
+    sines = cosines @ _cosines_to_sines(count, len(task.k))
+    return (cosines[:, : len(task.k)] + 1j * sines)[index]
 
 
 def _positive_mode(p: Values, task: Task) -> Array:
@@ -37,7 +39,8 @@ def _positive_mode(p: Values, task: Task) -> Array:
 
 
 def _measure_or_guess(half: Callable[[Values, Task], Array], p: Values, task: Task) -> Array:
-    measurement = task.shown * von_mises_moments(p["sigma_sens"], len(task.k))
+    [sigma_sens], index = distinct(p["sigma_sens"])
+    measurement = task.shown * von_mises_moments(sigma_sens, len(task.k))[index]
     # The negative half is the positive half's conjugate, so only the sines tell sides.
     positive = half(p, task)
     guess = positive.real + 1j * positive.imag * (task.side * (2 * p.get("same", 0.5) - 1))

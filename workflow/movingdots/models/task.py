@@ -14,8 +14,8 @@ from movingdots.circular import (
     von_mises_moments,
 )
 
-ROUGH = 0
-"""In place of a refinement: just precise enough to search with."""
+GLANCE, ROUGH = -1, 0
+"""In place of a refinement: just precise enough to choose starts with, and to search with."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Task:
     directions: Array
     frequent_directions: Array
     sigma_m: float
-    refinement: int = 1
+    refinement: float = 1
     """Multiplies the nodes of every integral."""
     negligible: float = NEGLIGIBLE_MOMENT
     """About the error in a density that comes of leaving out higher moments."""
@@ -82,6 +82,9 @@ class Task:
 
     @cached_property
     def von_mises_terms(self) -> Array:
-        """Times (κ·cos x, κ·sin x, −log I₀(κ)), these give log(2π·p(x | stimulus))."""
+        """Times (κ·cos x, κ·sin x, −log I₀(κ)), these give log(2π·p(x | stimulus)).
+
+        The axes are (x or −x, stimulus, term).
+        """
         terms = [np.cos(self.directions), np.sin(self.directions), np.ones_like(self.directions)]
-        return np.where(self.present, np.transpose(terms), 0)
+        return np.where(self.present, np.transpose(terms), 0) * [[[1, 1, 1]], [[1, -1, 1]]]
