@@ -15,7 +15,10 @@ import yaml
 import common
 import speed_cohorts
 
+# It is scheduled as the workflow is: with no rate limit, and by the same profile.
 _BARE = """
+onstart:
+    workflow.scheduler.job_rate_limiter = None
 rule all:
     input: expand("done/{{job}}", job=range({jobs}))
 rule start:
@@ -78,7 +81,7 @@ def _configured(folder: Path, config: dict[str, Any], cores: int = 8) -> Timed:
 def _bare(folder: Path, jobs: int) -> Timed:
     folder.mkdir()
     (folder / "Snakefile").write_text(_BARE.format(jobs=jobs, python=sys.executable))
-    profile = str(common.ROOT / "profiles" / "default")  # the same scheduler as ours
+    profile = str(common.ROOT / "profiles" / "default")
     return _python(folder, "-m", "snakemake", "--cores", "8", "--workflow-profile", profile)
 
 

@@ -154,6 +154,16 @@ def recovered_models():
     return SETTINGS["models"] or list(MODELS)
 
 
+def lift_rate_limit():
+    """Under a limit, each finished job leaves a timer that wakes the scheduler every second.
+
+    No option turns that off. A cluster keeps its limit, and so does a user who set a lower one.
+    """
+    limit = workflow.scheduling_settings.max_jobs_per_timespan
+    if limit and workflow.local_exec and limit.max_jobs >= 100 * limit.timespan:
+        workflow.scheduler.job_rate_limiter = None
+
+
 def start_run():
     """Refuses bad input here, where that is one message and nothing is yet deleted."""
     with stop_on_input_error():
@@ -166,6 +176,7 @@ def start_run():
             study = None if SIMULATED else load_study(SETTINGS)
             people = study.signatures() if study else []
             results_folder.check_owner(Path(OUT), SETTINGS["trials"], people)
+    lift_rate_limit()
     if not workflow.output_settings.verbose:
         quieten(logger, keep_commands=workflow.output_settings.printshellcmds)
 

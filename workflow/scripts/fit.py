@@ -4,7 +4,12 @@ Usage: fit.py EFFORT BESSEL_TABLE RESPONSES .../PARTICIPANT/MODEL.json [CONTAINE
 It runs some 900 times, so it imports neither pandas nor SciPy.
 """
 
+# ruff: noqa: E402
 import gc
+
+gc.disable()  # a fit is over before there is much to collect
+
+import os
 import sys
 from pathlib import Path
 
@@ -14,10 +19,10 @@ from movingdots.fitting.result import Fit
 from movingdots.models import MODELS
 from movingdots.models.responses import Responses
 
-gc.freeze()  # spares the collector from walking NumPy's objects, also at exit
 table, source, output, *contained = map(Path, sys.argv[2:])
 bessel.load_table(table)
 responses = Responses.load(source)
 start = Fit.load(contained[0]) if contained else None
 result = fit(MODELS[output.stem], responses, start, effort=int(sys.argv[1]))
 result.save(output, participant=output.parent.name, simulated=responses.simulated)
+os._exit(0)  # the file is closed, and taking Python apart would only cost time
