@@ -25,7 +25,8 @@ def wrap(angle: ArrayLike, period: float = TAU) -> Array:
 
 def decay(exponent: Array) -> Array:
     """exp, held above underflow, where the processor takes twenty times as long."""
-    return np.exp(np.maximum(exponent, -200))
+    held = np.asarray(np.maximum(exponent, -200))
+    return np.exp(held, out=held)
 
 
 def concentration(sigma: Array | float) -> Any:

@@ -39,12 +39,16 @@ class Climb:
         # Stopping on round-off is ordinary, and the best point is recorded here anyway.
         self._optimiser.set_exceptions_enabled(False)
         self._caller = getcurrent()
-        self._run = greenlet(self._optimiser.optimize)
+        self._run = greenlet(self._optimise)
         self._run.switch(start * self._scale)
 
     @property
     def finished(self) -> bool:
         return bool(self._run.dead)
+
+    def _optimise(self, start: Array) -> None:
+        self._optimiser.optimize(start)
+        del self._optimiser  # it refers back to this climb, where the collector cannot see
 
     def _ask(self, scaled: Array, gradient_out: Array) -> float:
         # After a line search, SLSQP asks for its last point again.
@@ -71,6 +75,6 @@ class Climb:
         return self.history[-1] - self.history[-1 - steps] if len(self.history) > steps else np.inf
 
     def stop(self) -> None:
-        self._optimiser.force_stop()
         while not self.finished:
+            self._optimiser.force_stop()
             self._run.switch(self.best.height, np.zeros_like(self._scale))

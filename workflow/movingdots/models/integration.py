@@ -18,7 +18,7 @@ Nodes are (setting, node) and weights (setting, stimulus, node), or broadcast to
 observer's nodes cover 0 to π, and each stands for its mirror image too.
 """
 
-# Keeps the harmonics of one pass within the processor's cache, and memory bounded.
+# Keeps the harmonics in hand within the processor's cache, and memory bounded.
 _CHUNK = 40_000
 _COST_OF_A_PASS = 25_000  # before any arithmetic, in the same unit
 # A density is left out where it has fallen this many e-folds below the negligible.
@@ -78,7 +78,7 @@ def _passes(sigma_sens: Array, task: Task) -> Iterator[tuple[Array, int]]:
         # Those that need fewer nodes get their own pass, if that saves more than it costs.
         saving = (counts[0] - counts) * np.arange(len(order), 0, -1)
         stop = saving.argmax()
-        if saving[stop] * len(task.k) < _COST_OF_A_PASS:
+        if saving[stop] * (len(task.k) + len(task.directions)) < _COST_OF_A_PASS:
             stop = len(order)
         yield order[:stop], counts[0]
         order, counts = order[stop:], counts[stop:]
