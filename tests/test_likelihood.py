@@ -12,7 +12,7 @@ from movingdots import bessel
 from movingdots.circular import von_mises_moments
 from movingdots.models import MODELS
 from movingdots.models.layout import expand
-from movingdots.models.likelihood import log_likelihood
+from movingdots.models.likelihood import Likelihood, log_likelihood
 from movingdots.models.predict import predict, simulate
 from movingdots.models.responses import Responses
 from movingdots.models.task import Design
@@ -140,3 +140,22 @@ def test_parameters_follow_the_design():
     } == BRUTE_FORCE_MODELS
     design = Design((-22.5, 0, 22.5, 180), (0,))
     assert list(expand(MODELS["ADD2_m"], design))[3:] == ["a_0", "a_22.5", "a_180", "same_22.5"]
+
+
+def test_an_observer_who_says_dots_only_far_from_the_stimuli_sees_none():
+    parameters = {"theta_exp": 150, "sigma_exp": 5, "sigma_sens": 2, "alpha": 0.1}
+    parameters |= {"b": 0.3, "c": 0.2, "d": 0.7}
+    stimuli = np.array([0.0, 32])
+    prediction = predict(MODELS["BAYES_full_max"], parameters, 10, PAPER, stimuli)
+    assert prediction.p_seen == pytest.approx([0, 0], abs=1e-12)
+
+
+@pytest.mark.parametrize("name", BRUTE_FORCE_MODELS)
+def test_a_setting_has_the_same_likelihood_in_a_batch_as_alone(name):
+    """A batch shares integrals between settings that agree in some of their parameters."""
+    rng = np.random.default_rng(0)
+    likelihood = Likelihood(MODELS[name], scattered_trials(rng, 12))
+    parents = [likelihood.layout.vector(anywhere_in_bounds(MODELS[name], rng)) for _ in range(3)]
+    vectors = np.choose(rng.integers(3, size=(40, len(parents[0]))), parents)
+    alone = [likelihood(vector[None], 16)[0] for vector in vectors]
+    assert likelihood(vectors, 16) == pytest.approx(alone, abs=tolerance(name, 0.01))

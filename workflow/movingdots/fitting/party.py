@@ -11,6 +11,7 @@ from movingdots.models.task import ROUGH
 _SAME_PLACE = 0.03
 # or when it would still trail the best after many more stretches like its last.
 _STRETCH_STEPS, _STRETCHES, _MARGIN = 6, 12, 0.5
+_REMEMBERED = 500
 
 
 class Party:
@@ -21,8 +22,8 @@ class Party:
         self._joining: list[Array] = []
         self._active: list[Climb] = []
         self._kept: list[Climb] = []
-        # Where climbs have been, as (coordinate, 1, visit), and how high that was.
-        self._tracks, self._levels = np.empty((len(surface.family), 1, 0)), np.empty(0)
+        # Where climbs have been, as (coordinate, visit), and how high that was.
+        self._tracks, self._levels = np.empty((len(surface.family), 0)), np.empty(0)
 
     @property
     def climbing(self) -> bool:
@@ -61,14 +62,22 @@ class Party:
 
     def _drop_the_needless(self) -> None:
         points, levels = map(np.array, zip(*[climb.best for climb in self._active], strict=True))
-        places = points.T.copy()
-        self._tracks = np.concatenate([self._tracks, places[:, None]], axis=2)
+        places = points.T
+        if len(self._levels) > _REMEMBERED:
+            highest = np.argsort(-self._levels)[:_REMEMBERED]
+            self._tracks, self._levels = self._tracks[:, highest], self._levels[highest]
+        self._tracks = np.concatenate([self._tracks, places], axis=1)
         self._levels = np.concatenate([self._levels, levels])
-        near = np.abs(places[..., None] - self._tracks).max(axis=0) < _SAME_PLACE
-        retracing = (near & (self._levels > levels[:, None])).any(axis=1).tolist()
+        # The first coordinate rules out most pairs, which keeps a great effort within memory.
+        own, other = np.nonzero(
+            (self._levels > levels[:, None])
+            & (np.abs(places[0, :, None] - self._tracks[0]) < _SAME_PLACE)
+        )
+        near = np.abs(places[:, own] - self._tracks[:, other]).max(axis=0) < _SAME_PLACE
+        retracing = set(own[near].tolist())
         target = self.leader.best.height
-        for climb, retraces in zip(self._active, retracing, strict=True):
+        for index, climb in enumerate(self._active):
             hope = climb.best.height + _STRETCHES * climb.gain_over(_STRETCH_STEPS) + _MARGIN
-            if retraces or hope < target:
+            if index in retracing or hope < target:
                 self._kept.remove(climb)
                 climb.stop()

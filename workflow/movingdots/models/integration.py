@@ -18,7 +18,7 @@ Nodes are (setting, node) and weights (setting, stimulus, node), or broadcast to
 observer's nodes cover 0 to π, and each stands for its mirror image too.
 """
 
-# Keeps the harmonics in hand within the processor's cache, and memory bounded.
+# Keeps the arrays in hand within the processor's cache, and memory bounded.
 _CHUNK = 40_000
 _COST_OF_A_PASS = 25_000  # before any arithmetic, in the same unit
 # A density is left out where it has fallen this many e-folds below the negligible.
@@ -90,8 +90,14 @@ def _within_reach(observer: Observer, task: Task, nodes: Array, dx: Array) -> tu
     reach = task.furthest + math.acos(max(1 - fall, -1))
     if reach >= np.pi:
         return nodes, dx
-    used = (np.abs(nodes - TAU * np.rint(nodes / TAU)) <= reach).any(axis=0)
+    used = np.abs(nodes - TAU * np.rint(nodes / TAU)).min(axis=0) <= reach
+    used[0] = True  # so that an arc that is wholly out of reach still has a sum
     return nodes[:, used], dx[..., used]
+
+
+def _rows(array: Array, some: slice) -> Array:
+    """A single row stands for every setting."""
+    return array[some] if len(array) > 1 else array
 
 
 def _integrate(observer: Observer, task: Task, stimuli: Array, nodes: Array, dx: Array) -> Array:
@@ -102,16 +108,16 @@ def _integrate(observer: Observer, task: Task, stimuli: Array, nodes: Array, dx:
     exponent[:, 0], exponent[:, 1] = kappa * x.real, kappa * x.imag
     exponent[:, 2] = np.log(TAU * von_mises_peak(observer.sigma_sens)) - kappa
     terms = task.von_mises_terms[:sides, stimuli].swapaxes(0, 1).reshape(len(stimuli), -1, 3)
-    weights = decay(terms @ exponent)
-    weights.reshape(len(kappa), sides, -1, x.shape[1])[:] *= dx[:, None] / TAU
-    percepts = observer.posterior_mean(x)
-    sums = np.empty((*weights.shape[:2], len(task.k)), complex)
-    size = max(1, _CHUNK // (x.shape[1] * len(task.k)))
+    percepts, dx = observer.posterior_mean(x), dx[:, None] / TAU
+    sums = np.empty((len(kappa), terms.shape[1], len(task.k)), complex)
+    size = max(1, _CHUNK // (x.shape[1] * max(sums.shape[1:])))
     for start in range(0, len(kappa), size):
         some = slice(start, start + size)
+        weights = decay(_rows(terms, some) @ exponent[some])
+        weights.reshape(len(weights), sides, -1, x.shape[1])[:] *= _rows(dx, some)
         waves = np.ascontiguousarray(harmonics(percepts[some], len(task.k)).transpose(1, 2, 0))
         # As pairs of reals, the cosines and the sines are summed in one matrix product.
-        np.matmul(weights[some], waves.view(float), out=sums[some].view(float))
+        np.matmul(weights, waves.view(float), out=sums[some].view(float))
     if sides == 1:
         return sums
     # m(−x) = −m(x), so the other half circle adds the conjugate harmonics.
