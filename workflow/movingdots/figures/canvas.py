@@ -19,7 +19,7 @@ from movingdots.settings import Settings
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 BLACK, RED, BLUE, GREEN, GREY = "#000000", "#D55E00", "#0072B2", "#009E73", "#8C8C8C"
-DOTS: dict[str, Any] = {"s": 10, "color": BLACK, "alpha": 0.6, "linewidth": 0}
+_DOTS: dict[str, Any] = {"s": 10, "color": BLACK, "alpha": 0.6, "linewidth": 0}
 PAGE_WIDTH = 7.2  # inches: two journal columns
 THEME: dict[Any, Any] = {
     "font.size": 8,
@@ -125,7 +125,7 @@ def error_curve(ax: Axes, rows: pd.DataFrame, colour: str, label: str, marker: s
 
 
 def dots(ax: Axes, x: Any, y: Any, **style: Any) -> None:
-    ax.scatter(x, y, **DOTS | style)
+    ax.scatter(x, y, **_DOTS | style)
 
 
 def strip(ax: Axes, places: Any, values: Any, width: float) -> None:

@@ -10,8 +10,9 @@ from movingdots.circular import Array, decay, unit
 from movingdots.models.bayes import BAYES, symmetric_observer, symmetric_prior, with_lapses
 from movingdots.models.crossings import arcs_above
 from movingdots.models.definition import Model, Values, share
-from movingdots.models.integration import arc, nodes_needed, percept, whole_circle
+from movingdots.models.integration import percept
 from movingdots.models.maximiser_forms import with_forms
+from movingdots.models.nodes import arc, nodes_needed, whole_circle
 from movingdots.models.observer import Observer
 from movingdots.models.task import Task
 
