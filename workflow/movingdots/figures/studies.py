@@ -18,7 +18,8 @@ def confusion(sources: Sources) -> Figure:
     places = np.arange(len(order))
     cells = ax.pcolormesh(places, places, matrix, vmin=0, vmax=1, cmap="Blues", edgecolor="white")
     figure.colorbar(cells, label=f"Share of {table['n'].max()} simulated people")
-    for (row, column), share in np.ndenumerate(matrix.to_numpy()):
+    # Models that are fitted to different trials do not compete, and their cells stay blank.
+    for (row, column), share in np.ma.ndenumerate(np.ma.masked_invalid(matrix.to_numpy())):
         colour = "white" if share > 0.55 else BLACK
         ax.text(column, row, f"{share:.2f}", ha="center", va="center", color=colour)
     ax.set_xticks(places, order, rotation=90)
