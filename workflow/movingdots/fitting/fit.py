@@ -58,13 +58,13 @@ def _candidates(
     own: Layout, responses: Responses, seeds: list[Array], effort: int
 ) -> list[_Candidate]:
     """Searches each form of the model in turn, starting also from the best so far."""
-    as_written = Nesting(own.model, lambda values, task: {}, breadth=not own.model.searched_as)
+    as_written = Nesting(own.model, lambda values, task: {}, everywhere=not own.model.searched_as)
     found: list[_Candidate] = []
     for form in (*own.model.searched_as, as_written):
         surface = Surface(Likelihood(form.model, responses))
         layout = surface.likelihood.layout
         so_far = [c.as_written(c.surface.stretch.vectors(c.peak.point), own) for c in found[:1]]
-        starts = [layout.typical] * (form.breadth > 0) + [
+        starts = [layout.typical] * form.everywhere + [
             np.array(
                 [
                     own.named(seed).get(*pair)
@@ -74,7 +74,8 @@ def _candidates(
             for seed in seeds + so_far
         ]
         found += [
-            _Candidate(peak, surface, form) for peak in find_peaks(surface, starts, effort, form)
+            _Candidate(peak, surface, form)
+            for peak in find_peaks(surface, starts, effort, form.everywhere)
         ]
         found.sort(key=lambda candidate: -candidate.peak.height)
     return [c for c in found[:_CONTENDERS] if c.peak.height > found[0].peak.height - _CONTENDER_GAP]

@@ -9,7 +9,6 @@ from movingdots.fitting import starts
 from movingdots.fitting.climb import Peak
 from movingdots.fitting.party import Party
 from movingdots.fitting.surface import Surface
-from movingdots.models.definition import Nesting
 
 # A few steps are enough to find the shares with which to screen.
 _PILOT_STEPS = 6
@@ -24,18 +23,18 @@ class Solution(NamedTuple):
     """Whether a fresh climb from here gained less than 0.001."""
 
 
-def find_peaks(surface: Surface, seeds: list[Array], effort: int, form: Nesting) -> list[Peak]:
-    """Climbs from parameter vectors and, as far as the form asks, from all over the bounds."""
+def find_peaks(surface: Surface, seeds: list[Array], effort: int, everywhere: bool) -> list[Peak]:
+    """Climbs from parameter vectors and, if `everywhere`, from all over the bounds."""
     party = Party(surface)
     points = np.array([surface.stretch.point(seed) for seed in seeds])
     party.join(points)
-    if breadth := effort * form.breadth:
-        party.join(starts.blind(surface, int(breadth)))
+    if everywhere:
+        party.join(starts.blind(surface, effort))
         party.climb(_PILOT_STEPS)
-        party.join(starts.screened(surface, party.leader.best.point, breadth, form.settled))
+        party.join(starts.screened(surface, party.leader.best.point, effort))
     else:
         party.join(starts.neighbours(surface, points[-1], effort))
-    swept, sweeps_left = -np.inf, _SWEEPS if breadth else 0
+    swept, sweeps_left = -np.inf, _SWEEPS * everywhere
     while party.climbing:
         party.climb(1)
         leader = party.leader

@@ -1,6 +1,5 @@
 """Where local searches begin. `effort` multiplies their number."""
 
-from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
@@ -45,26 +44,25 @@ def _hilltops(points: Array, heights: Array, count: int) -> Array:
     return order[np.argsort(-merit)[:count]]
 
 
-def screened(surface: Surface, base: Array, effort: float, settled: Sequence[str]) -> Array:
+def screened(surface: Surface, base: Array, effort: int) -> Array:
     """The promising ones among many angles and widths, with the shares of `base`.
 
     The likelihood is concave in mixing shares, so they cause few maxima of their own.
     """
     varied = ~(surface.shares | surface.local)
-    count = int(_SCREENED_POINTS * effort * max(1, varied.sum() - 1 - surface.local.any()))
-    varied &= [name not in settled for name in surface.likelihood.layout.names]
-    points = np.tile(np.where(surface.shares, base.clip(0.1, 0.9), base), (count, 1))
+    count = _SCREENED_POINTS * effort * max(1, varied.sum() - 1 - surface.local.any())
+    points = np.tile(np.clip(base, 0.1, 0.9), (count, 1))
     # Overshooting puts some points next to the bounds, where many maxima lie.
     points[:, varied] = np.clip(evenly_spread(count, varied.sum()) * 1.1 - 0.05, 0.003, 0.997)
     points, heights = surface.profiled(points, _local_levels(surface))
-    return points[_hilltops(points[:, varied], heights, int(_start_count(surface) * effort))]
+    return points[_hilltops(points[:, varied], heights, _start_count(surface) * effort)]
 
 
 def blind(surface: Surface, effort: int) -> Array:
     """Points from all over the cube, whatever their height."""
     count = _start_count(surface) * effort * 2 // 5
     points = evenly_spread(count, surface.family.max() + 1)[:, surface.family]
-    if count and surface.local.any():
+    if surface.local.any():
         points[::2] = surface.profiled(points[::2], _local_levels(surface))[0]
     return points
 

@@ -49,10 +49,8 @@ class Nesting:
     model: "Model"
     embed: Callable[[Values, Task], Values]
     """Returns the parameters that the other model lacks or names otherwise."""
-    breadth: float = 0
-    """The share of a global search that a form gets. With none, it starts from the best so far."""
-    settled: tuple[str, ...] = ()
-    """Parameters that an earlier form has found, and that this one's screen leaves alone."""
+    everywhere: bool = False
+    """Whether such a form gets a global search, or starts only from the best fit so far."""
 
     def translate(self, values: Values, task: Task) -> Values:
         return {**values, **self.embed(values, task)}

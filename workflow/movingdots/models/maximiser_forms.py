@@ -73,8 +73,7 @@ def with_forms(model: Model) -> Model:
         rewrite: Callable[[Values], Values],
         without: set[str],
         *extra: Parameter,
-        breadth: float = 0,
-        settled: tuple[str, ...] = (),
+        everywhere: bool = False,
     ) -> Nesting:
         rewritten = replace(
             model,
@@ -82,14 +81,12 @@ def with_forms(model: Model) -> Model:
             percept=lambda p, task: model.percept(rewrite(p), task),
             canonical=dict,
         )
-        return Nesting(rewritten, lambda p, task: rewrite(p), breadth, settled)
+        return Nesting(rewritten, lambda p, task: rewrite(p), everywhere)
 
-    # Rival maxima differ in their arcs, but seldom in the sensory noise.
-    later = partial(form, breadth=0.5, settled=("sigma_sens",))
     forms = (
-        form(partial(_by_edge, 1), {"b"}, _EDGE, breadth=0.75),
-        later(partial(_by_arc, 0), {"b", "theta_exp"}, _CENTRE, _REACH),
-        later(partial(_by_arc, 1), {"b", "theta_exp"}, _CENTRE, _REACH),
+        form(partial(_by_edge, 1), {"b"}, _EDGE, everywhere=True),
+        form(partial(_by_arc, 0), {"b", "theta_exp"}, _CENTRE, _REACH, everywhere=True),
+        form(partial(_by_arc, 1), {"b", "theta_exp"}, _CENTRE, _REACH, everywhere=True),
         form(partial(_by_edge, 0), {"b"}, _EDGE),
         form(_on_the_cliff, {"b"}),
         form(_on_both_cliffs, {"b", "c"}),
