@@ -11,7 +11,7 @@ from movingdots.models.task import ROUGH
 _SAME_PLACE = 0.03
 # or when it would still trail the best after many more stretches like its last.
 _STRETCH_STEPS, _STRETCHES, _MARGIN = 6, 12, 0.5
-_REMEMBERED = 500
+_REMEMBERED = 500  # of the places that climbs have been, the highest
 
 
 class Party:

@@ -10,7 +10,7 @@ from movingdots.fitting.surface import Surface
 _SCREENED_POINTS = 128
 _SWEEP_STEPS = 24
 _NEIGHBOURS = 10
-# In log-likelihood a trial. A neighbour that is further down only climbs back to the same peak.
+# In log-likelihood a trial. A neighbour that is further down seldom leads to a better peak.
 _DEEPEST_DIP = 0.3
 
 
