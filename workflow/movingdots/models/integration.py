@@ -1,6 +1,5 @@
 """The integral over an observer's measurement x, which the paper replaced by sampling."""
 
-import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -14,8 +13,6 @@ from movingdots.models.task import Task
 # Keeps the arrays in hand within the processor's cache, and memory bounded.
 _CHUNK = 40_000
 _COST_OF_A_PASS = 25_000  # before any arithmetic, in the same unit
-# A density is left out where it has fallen this many e-folds below the negligible.
-_LOG_HEADROOM = 2
 
 
 def _passes(sigma_sens: Array, task: Task) -> Iterator[tuple[Array, int]]:
@@ -35,17 +32,6 @@ def _passes(sigma_sens: Array, task: Task) -> Iterator[tuple[Array, int]]:
             stop = len(order)
         yield order[:stop], counts[0]
         order, counts = order[stop:], counts[stop:]
-
-
-def _within_reach(observer: Observer, task: Task, nodes: Array, dx: Array) -> tuple[Array, Array]:
-    """A sharp observer needs many nodes, but most are far from every direction shown."""
-    fall = (_LOG_HEADROOM - math.log(task.negligible)) * observer.sigma_sens.max() ** 2
-    reach = task.furthest + math.acos(max(1 - fall, -1))
-    if reach >= np.pi:
-        return nodes, dx
-    used = np.abs(nodes - TAU * np.rint(nodes / TAU)).min(axis=0) <= reach
-    used[0] = True  # so that an arc that is wholly out of reach still has a sum
-    return nodes[:, used], dx[..., used]
 
 
 def _rows(array: Array, some: slice) -> Array:
@@ -77,6 +63,13 @@ def _integrate(observer: Observer, task: Task, stimuli: Array, nodes: Array, dx:
     return sums[:, : stimuli.shape[1]] + sums[:, stimuli.shape[1] :].conj()
 
 
+def _stimuli_met(index: Array, observers: Array) -> Array:
+    """An observer who differs by stimulus is spared the stimuli that they never meet."""
+    meets = np.zeros((index.max() + 1, index.shape[1]), bool)
+    meets[index, np.arange(index.shape[1])] = True
+    return np.argsort(~meets[observers])[:, : meets[observers].sum(axis=1).max()]
+
+
 def percept(observer: Observer, task: Task, rule: Rule = whole_circle, *extra: Array) -> Array:
     """The moments of m(x) for each stimulus, weighted as `rule` says.
 
@@ -86,15 +79,12 @@ def percept(observer: Observer, task: Task, rule: Rule = whole_circle, *extra: A
     fields, index = distinct(*observer, *extra)
     every, own = np.arange(len(task.directions)), len(observer)
     moments = np.empty((fields.shape[1], len(every), len(task.k)), complex)
-    meets = np.zeros(moments.shape[:2], bool)
-    meets[index, every] = True
     for group, count in _passes(Observer(*fields[:own]).sigma_sens[:, 0], task):
         columns = fields[:, group]
         some = Observer(*columns[:own])
-        x, dx = _within_reach(some, task, *rule(some, task, count, *columns[own:]))
+        x, dx = rule(some, task, count, *columns[own:])
         stimuli = every[None]
         if index.shape[1] > 1 and dx.shape[1] == 1:
-            # An observer who differs by stimulus is spared the stimuli that they never meet.
-            stimuli = np.argsort(~meets[group])[:, : meets[group].sum(axis=1).max()]
+            stimuli = _stimuli_met(index, group)
         moments[group[:, None], stimuli] = _integrate(some, task, stimuli, x, dx)
     return moments[index, every]

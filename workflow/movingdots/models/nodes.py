@@ -1,11 +1,13 @@
 """Where the integral over a measurement x puts its nodes."""
 
+import math
 from collections.abc import Callable
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
-from movingdots.circular import TAU, Array, concentration
+from movingdots.circular import TAU, Array, concentration, wrap
 from movingdots.models.observer import Observer
 from movingdots.models.task import Task
 
@@ -17,22 +19,41 @@ observer's nodes cover 0 to π, and each stands for its mirror image too.
 """
 
 
-@lru_cache(256)
-def _unit_arc(count: int) -> tuple[Array, Array]:
-    u = (np.arange(count) + 0.5) / count
-    return u - np.sin(TAU * u) / TAU, (1 - np.cos(TAU * u)) / count
+# A density is left out where it has fallen this many e-folds below the negligible.
+_LOG_HEADROOM = 2
 
 
-def arc(start: Array, stop: Array, count: int) -> tuple[Array, Array]:
-    """The trapezoid rule on an arc, after a smooth map that crowds nodes at its ends.
+def _crowded(place: Array, count: Array | int) -> tuple[Array, Array]:
+    """The trapezoid rule on 0 to 1, after a smooth map that crowds nodes at its ends.
 
     m(x) can leap by 180° within 0.01° of x, which no even grid of a useful size
     resolves. So arcs are cut where it leaps.
     """
+    u = (place + 0.5) / count
+    return u - np.sin(TAU * u) / TAU, (1 - np.cos(TAU * u)) / count
+
+
+@lru_cache(256)
+def _unit_arc(count: int) -> tuple[Array, Array]:
+    return _crowded(np.arange(count), count)
+
+
+def _portion(length: Array | float) -> Any:
+    """Of a half circle's nodes. A short arc still has its two ends to resolve."""
+    return 0.3 + 0.7 * (length / np.pi)
+
+
+def arc(start: Array, stop: Array, count: int) -> tuple[Array, Array]:
+    """The rule for one arc, given the `count` for a half circle."""
     length = stop - start
-    # `count` is for a half circle. A short arc still has its two ends to resolve.
-    nodes, weights = _unit_arc(int(count * (0.3 + 0.7 * length.max() / np.pi)))
+    nodes, weights = _unit_arc(int(count * _portion(length.max())))
     return start + length * nodes, (length * weights)[:, None]
+
+
+def _reach(observer: Observer, task: Task) -> float:
+    """How far from 0 a measurement can be, but for a negligible chance."""
+    fall = (_LOG_HEADROOM - math.log(task.negligible)) * observer.sigma_sens.max() ** 2
+    return min(task.furthest + math.acos(max(1 - fall, -1)), np.pi)
 
 
 @lru_cache(256)
@@ -40,15 +61,34 @@ def _half_circle(count: int) -> tuple[Array, Array]:
     return arc(np.zeros((1, 1)), np.full((1, 1), np.pi), count)
 
 
+def _cut_at_watersheds(observer: Observer, reach: float, count: int) -> tuple[Array, Array]:
+    """Two arcs, which share the nodes by their lengths.
+
+    The integrand vanishes at ±reach, so those ends are joined into a smaller circle.
+    """
+    low, high = np.sort(wrap(observer.watersheds()).clip(-reach, reach), axis=0)
+    places = np.arange(2 * int(count * _portion(reach)))
+    inner = np.rint(len(places) / 2 * _portion(high - low) / _portion(reach))
+    between = places < inner
+    nodes, weights = _crowded(
+        places - inner * ~between, np.where(between, inner, len(places) - inner)
+    )
+    length = np.where(between, high - low, 2 * reach - (high - low))
+    x = np.where(between, low, high) + length * nodes
+    return x - 2 * reach * (x > reach), (length * weights)[:, None]
+
+
 def whole_circle(observer: Observer, task: Task, count: int) -> tuple[Array, Array]:
-    """The rule that counts every measurement."""
-    if observer.is_symmetric:
-        return _half_circle(count)
-    first, second = observer.watersheds()
-    longer = second - first > np.pi
-    first, second = np.where(longer, first, second), np.where(longer, second, first + TAU)
-    x, dx = zip(arc(first, second, count), arc(second, first + TAU, count), strict=True)
-    return np.concatenate(x, axis=-1), np.concatenate(dx, axis=-1)
+    """The rule that counts every measurement.
+
+    A sharp observer needs many nodes, but is spared those far from every direction shown.
+    """
+    reach = _reach(observer, task)
+    if not observer.is_symmetric:
+        return _cut_at_watersheds(observer, reach, count)
+    x, dx = _half_circle(count)
+    used = x[0].searchsorted(reach)
+    return x[:, :used], dx[..., :used]
 
 
 def nodes_needed(sigma_sens: Array, task: Task) -> Array:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from movingdots import bessel
-from movingdots.circular import TAU, Array, concentration, decay, unit, von_mises_moments
+from movingdots.circular import Array, concentration, decay, unit, von_mises_moments
 from movingdots.models.batches import distinct
 from movingdots.models.task import Task
 
@@ -69,7 +69,7 @@ class Observer(NamedTuple):
         log_norms = bessel.log_i0(concentration(np.array([self.sigma_exp, self.sigma_sens])))
         return np.logaddexp(*log_terms) - log_norms[0] - log_norms[1]
 
-    def watersheds(self) -> tuple[Array, Array]:
+    def watersheds(self) -> Array:
         """The two measurements near which m(x) leaps from one mode to the other.
 
         There the lengths r_p and r_n of the posterior vectors differ by the log odds
@@ -88,5 +88,4 @@ class Observer(NamedTuple):
         linear = 2 * b * np.cos(half) * odds**2
         root = np.sqrt(np.maximum(linear**2 + square * (square + odds**4 - 4 * a * odds**2), 0))
         cosines = np.clip((np.array([root, -root]) - linear) / square, -1, 1)
-        first, second = middle + np.where(odds < 0, -1, 1) * np.arccos(cosines)
-        return first, first + np.mod(second - first, TAU)
+        return middle + np.where(odds < 0, -1, 1) * np.arccos(cosines)
