@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -159,3 +160,27 @@ def test_a_setting_has_the_same_likelihood_in_a_batch_as_alone(name):
     vectors = np.choose(rng.integers(3, size=(40, len(parents[0]))), parents)
     alone = [likelihood(vector[None], 16)[0] for vector in vectors]
     assert likelihood(vectors, 16) == pytest.approx(alone, abs=tolerance(name, 0.01))
+
+
+@pytest.mark.parametrize("name", ["BAYES_full", "BAYES_full_max"])
+@pytest.mark.parametrize(("varied", "values"), [("sigma_sens", (5, 30)), ("b", (0.15, 0.8))])
+def test_a_parameter_that_is_given_by_direction_acts_at_its_own(name, varied, values):
+    plain = MODELS[name]
+    parameters = tuple(
+        replace(p, per_distance=lambda distance: True) if p.name == varied else p
+        for p in plain.parameters
+    )
+    by_direction = replace(plain, parameters=parameters, searched_as=())
+    shared = {p.name: p.typical for p in plain.parameters if p.name != varied}
+    own = dict(zip((0, 16, 32, 48, 64), np.linspace(*values, 5), strict=True))
+    trials = scattered_trials(np.random.default_rng(0), 10)
+
+    def at(*distances):
+        used = np.isin(np.abs(trials.direction), distances)
+        return Responses(trials.direction[used], trials.estimate[used], 10, PAPER)
+
+    apart = sum(log_likelihood(plain, shared | {varied: own[d]}, at(d)) for d in own)
+    together = log_likelihood(
+        by_direction, shared | {f"{varied}_{d}": own[d] for d in own}, at(*own)
+    )
+    assert together == pytest.approx(apart, abs=0.002)

@@ -59,8 +59,11 @@ def _between(
 
 def _maximising(p: Values, task: Task) -> Array:
     """Integrates, for each signal, over just the arc on which q > ½."""
-    observer = Observer(*(field[:, 0] for field in symmetric_observer(p)))
-    probabilities, log_odds = _signals(task, p["b"][:, 0], p["c"][:, 0], p["d"][:, 0])
+    # A parameter that differs by stimulus makes a setting of each of its values.
+    fields = np.array(np.broadcast_arrays(*symmetric_observer(p), p["b"], p["c"], p["d"]))
+    *own, b, c, d = fields.reshape(len(fields), -1, 1)
+    observer = Observer(*own)
+    probabilities, log_odds = _signals(task, b, c, d)
     points = nodes_needed(observer.sigma_sens, task).max()
     # Rounding lets settings whose arcs differ only in the last digits share an integral.
     ends = arcs_above(observer, -log_odds, points).round(12)
@@ -71,7 +74,8 @@ def _maximising(p: Values, task: Task) -> Array:
         start, stop = ends[setting, signal].T[..., None, None]
         moments = percept(on_arcs, task, _between, start, stop)
         by_signal[setting, signal] = moments * probabilities[setting, :, signal, None]
-    return by_signal[:, 0] + by_signal[:, 1]
+    seen = (by_signal[:, 0] + by_signal[:, 1]).reshape(*fields.shape[1:3], -1, len(task.k))
+    return seen[:, np.arange(seen.shape[1]), np.arange(seen.shape[2])]
 
 
 def _detect_and_estimate(decision: Callable[[Values, Task], Array], p: Values, task: Task) -> Array:
