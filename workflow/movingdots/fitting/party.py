@@ -57,24 +57,29 @@ class Party:
         for climb, height, gradient in zip(self._active, heights.tolist(), gradients, strict=True):
             climb.tell(height, gradient)
         if len(self._kept) > 1:
-            self._drop_the_needless()
+            points, levels = map(np.array, zip(*[each.best for each in self._active], strict=True))
+            self._remember(points.T, levels)
+            self._drop_the_needless(self._retracing(points.T, levels))
         self._active = [climb for climb in self._active if not climb.finished]
 
-    def _drop_the_needless(self) -> None:
-        points, levels = map(np.array, zip(*[climb.best for climb in self._active], strict=True))
-        places = points.T
+    def _remember(self, places: Array, levels: Array) -> None:
         if len(self._levels) > _REMEMBERED:
             highest = np.argsort(-self._levels)[:_REMEMBERED]
             self._tracks, self._levels = self._tracks[:, highest], self._levels[highest]
         self._tracks = np.concatenate([self._tracks, places], axis=1)
         self._levels = np.concatenate([self._levels, levels])
+
+    def _retracing(self, places: Array, levels: Array) -> set[int]:
+        """The indices of the places near which some climb has been higher."""
         # The first coordinate rules out most pairs, which keeps a great effort within memory.
         own, other = np.nonzero(
             (self._levels > levels[:, None])
             & (np.abs(places[0, :, None] - self._tracks[0]) < _SAME_PLACE)
         )
         near = np.abs(places[:, own] - self._tracks[:, other]).max(axis=0) < _SAME_PLACE
-        retracing = set(own[near].tolist())
+        return set(own[near].tolist())
+
+    def _drop_the_needless(self, retracing: set[int]) -> None:
         target = self.leader.best.height
         for index, climb in enumerate(self._active):
             hope = climb.best.height + _STRETCHES * climb.gain_over(_STRETCH_STEPS) + _MARGIN
