@@ -9,15 +9,15 @@ from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING, Any
 
-import pandas as pd
-
 from movingdots.errors import InputError
 from movingdots.fitting.result import Fit
 from movingdots.plan import Plan
 from movingdots.settings import Settings
-from movingdots.tables import read_table, write_table
 
+# The simulations' many jobs have no tables, so pandas is imported only where it is used.
 if TYPE_CHECKING:
+    import pandas as pd
+
     from movingdots.study import Study
 
 
@@ -53,19 +53,23 @@ class Job:
         """For a rule that needs no trials, and is spared loading them."""
         return Plan.load(self.input.plan) if self.input.get("plan") else None
 
-    def table(self, name: str) -> pd.DataFrame:
+    def table(self, name: str) -> "pd.DataFrame":
+        from movingdots.tables import read_table
+
         plan = self.study.plan if self.input.get("study") else self.plan
         return read_table(self.input[name], plan.groups if plan else ())
 
-    def all_tables(self) -> dict[str, pd.DataFrame]:
+    def all_tables(self) -> dict[str, "pd.DataFrame"]:
         return {
             name: self.table(name)
             for name, path in self.input.items()
             if str(path).endswith(".csv")
         }
 
-    def write(self, simulated: bool | None = None, **tables: pd.DataFrame) -> None:
+    def write(self, simulated: bool | None = None, **tables: "pd.DataFrame") -> None:
         """Writes each table to the output of its name."""
+        from movingdots.tables import write_table
+
         label = self.study.plan.simulated if simulated is None else simulated
         for name, table in tables.items():
             write_table(table, self.output[name], label)
@@ -79,7 +83,9 @@ class Job:
         """One job's share of a simulation."""
         Path(self.output.rows).write_text(json.dumps(rows), encoding="utf-8")
 
-    def rows(self) -> pd.DataFrame:
+    def rows(self) -> "pd.DataFrame":
         """All the shares together."""
+        import pandas as pd
+
         shares = (json.loads(Path(path).read_bytes()) for path in self.input.rows)
         return pd.DataFrame([row for share in shares for row in share])
