@@ -153,6 +153,16 @@ def test_another_cohort_of_the_same_name_is_refused_but_a_moved_file_is_not(lab)
     snakemake(lab.folder, lab.config | {"trials": "moved.csv"}, target)
 
 
+def test_a_fit_that_fails_stops_the_run_and_says_why(lab):
+    lab.edit(
+        "fitting/fit.py", "    used = responses.used_by(model)", "    raise OverflowError('why')"
+    )
+    lab.save(lab.folder)
+    printed = snakemake(lab.folder, lab.config, *TARGETS, root=lab.code, succeeds=False)
+    assert "OverflowError: why" in printed
+    assert not any(lab.results.glob("fits/*/*.json"))
+
+
 def test_a_killed_run_is_finished_by_the_next(lab):
     lab.save(lab.folder)
     command = snakemake_command(lab.folder, lab.config, *TARGETS, root=lab.code)

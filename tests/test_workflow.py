@@ -91,6 +91,15 @@ def test_one_table_builds_only_what_it_needs(tmp_path):
     assert not (tmp_path / "results/small/tables/measures.csv").exists()
 
 
+def test_fits_start_no_snakemake_of_their_own_even_without_the_profile(tmp_path):
+    config = {"simulation": {"participants": 5}, "models": ["BAYES"]}
+    target = "results/simulated/tables/fits.csv"
+    printed = snakemake(tmp_path, config, target, "--workflow-profile", "none", "--verbose")
+    assert len(list(tmp_path.glob("results/simulated/fits/*/BAYES.json"))) > 1
+    assert printed.count("Building DAG") == 1
+    assert "spawned job" not in printed
+
+
 def test_named_targets_need_no_cohort(tmp_path):
     planning = {
         "trials": [50, 400],

@@ -17,6 +17,7 @@ from movingdots.errors import InputError
 from movingdots.plan import Plan
 from movingdots.quantities import PREDICTED_MODELS
 from movingdots.reading.sources import cohort_files
+from workers import run_in_worker
 
 with stop_on_input_error():
     SETTINGS = load_settings(config)
@@ -30,14 +31,12 @@ ENVIRONMENT = str(ROOT / "envs" / "movingdots.yaml")
 USES_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
 # These go by the environment, not by params, so that moving the checkout reruns nothing.
 EXPORTS = {
-    "PYTHON": "python" if USES_CONDA else sys.executable,
     "PYTHONPATH": str(LIBRARY.parent),
-    "SCRIPTS": str(SCRIPTS),
     # Or glibc hands each freed array back to the system, which then faults it in again.
     "MALLOC_TOP_PAD_": str(2**25),
 }
 EXPORTED = " ".join(f"{name}={shlex.quote(value)}" for name, value in EXPORTS.items())
-# Without cached bytecode, each of some 900 jobs would compile the library again.
+# Without cached bytecode, each job would compile the library again.
 shell.prefix(
     f"set -euo pipefail; unset PYTHONDONTWRITEBYTECODE; export {EXPORTED}; ".replace(
         "{", "{{"
@@ -73,8 +72,19 @@ def load_plan(path, modified):
     return Plan.load(path)
 
 
+def force_use_threads():
+    """Or each fit, which is a `run` job, would start a Snakemake of its own.
+
+    A profile cannot say so, because a cluster's nodes read none. These settings come after
+    the rules are read and are used before `onstart`, so only an input function can.
+    """
+    if workflow.execution_settings:
+        workflow.execution_settings.use_threads = True
+
+
 def plan():
     """What the data support. Calling this makes a rule wait until they have been read."""
+    force_use_threads()  # every way to a fit passes here
     path = str(checkpoints.read_cohort.get().output.plan)
     return load_plan(path, Path(path).stat().st_mtime_ns)
 
@@ -115,6 +125,11 @@ def fit_inputs(wildcards):
         "responses": f"{rules.read_cohort.output.responses}/{person}.json",
         "contained": [f"{OUT}/fits/{person}/{smaller}.json"] if smaller else [],
     }
+
+
+def fit_command(input, output, params):
+    files = [input.bessel, input.responses, output.fit, *input.contained]
+    return list(map(str, [SCRIPTS / "fit.py", params.effort, *files]))
 
 
 def figure_inputs(name):

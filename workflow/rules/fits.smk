@@ -13,7 +13,7 @@ rule bessel_table:
 
 
 rule fit:
-    """One model for one person. `shell` starts in a third of the time of `script`."""
+    """One model for one person."""
     input:
         unpack(fit_inputs),
         bessel=rules.bessel_table.output.table,
@@ -26,9 +26,12 @@ rule fit:
     params:
         code=fingerprint.of_code(SCRIPTS / "fit.py"),
         effort=SETTINGS["fitting"]["effort"],
-    shell:
-        '"$PYTHON" "$SCRIPTS/fit.py" {params.effort} {input.bessel:q} {input.responses:q} '
-        "{output.fit:q} {input.contained:q} 2> {log:q}"
+    run:
+        command = fit_command(input, output, params)
+        if USES_CONDA:
+            shell("python {command:q} 2> {log:q}")
+        else:
+            run_in_worker(command, log[0], EXPORTS)
 
 
 rule fits_table:

@@ -1,15 +1,9 @@
 """Fits one model to one person.
 
 Usage: fit.py EFFORT BESSEL_TABLE RESPONSES .../PARTICIPANT/MODEL.json [CONTAINED_FIT]
-It runs some 900 times, so it imports neither pandas nor SciPy.
+Under conda it starts some 900 times, so it imports neither pandas nor SciPy.
 """
 
-# ruff: noqa: E402
-import gc
-
-gc.disable()  # a fit is over before there is much to collect
-
-import os
 import sys
 from pathlib import Path
 
@@ -25,4 +19,3 @@ responses = Responses.load(source)
 start = Fit.load(contained[0]) if contained else None
 result = fit(MODELS[output.stem], responses, start, effort=int(sys.argv[1]))
 result.save(output, participant=output.parent.name, simulated=responses.simulated)
-os._exit(0)  # the file is closed, and taking Python apart would only cost time
