@@ -1,7 +1,8 @@
-"""How often a search with 20 times the starts beats the default one, on simulated people.
+"""How often a search with 20 times the starts beats the default one.
 
-People come from each model in turn, and every model is fitted to everyone. Half are drawn
-from the recovery population, and half from far and wide.
+Simulated people come from each model in turn, and every model is fitted to everyone. Half are drawn
+from the recovery population, and half from far and wide. --laquitaine names that study's data
+file, to fit its people instead.
 """
 
 from functools import partial
@@ -20,6 +21,7 @@ from movingdots.models.responses import Responses
 from movingdots.seeding import stream
 from movingdots.simulation.design import PAPER
 from movingdots.simulation.recovery import draw_truth, synthetic_responses
+from real_people import real_people
 
 WIDE_SHARES = {"alpha": (0, 0.35), "b": (0.15, 0.85), "c": (0, 0.4), "d": (0.5, 1)}
 
@@ -52,11 +54,13 @@ def person(number: int, seed: int) -> Responses:
     return Responses(direction, np.where(seen, estimate, np.nan), responses.sigma_m, PAPER)
 
 
-def compare(number: int, seed: int, effort: int, models: list[str]) -> list[dict[str, Any]]:
-    responses, rows = person(number, seed), []
+def compare(
+    numbered: tuple[int, Responses], effort: int, models: list[str]
+) -> list[dict[str, Any]]:
+    (number, responses), rows = numbered, []
     fits: dict[str, Fit] = {}
     for name in models:
-        smaller = MODELS[name].contained(PAPER)
+        smaller = MODELS[name].contained(responses.design)
         contained = fits.get(smaller.name) if smaller else None
         fits[name] = usual = fit(MODELS[name], responses, contained)
         if not usual.skipped:
@@ -75,9 +79,16 @@ def compare(number: int, seed: int, effort: int, models: list[str]) -> list[dict
 
 
 if __name__ == "__main__":
-    chosen = common.options(__doc__, people=100, effort=20, seed=2018, models=",".join(MODELS))
-    work = partial(compare, seed=chosen.seed, effort=chosen.effort, models=chosen.models.split(","))
-    found = pd.DataFrame(common.on_all_cores(work, range(chosen.people)))
+    chosen = common.options(
+        __doc__, people=100, effort=20, seed=2018, models=",".join(MODELS), laquitaine=""
+    )
+    if chosen.laquitaine:
+        people, supported = real_people(chosen.laquitaine)
+    else:
+        people, supported = [person(n, chosen.seed) for n in range(chosen.people)], list(MODELS)
+    models = [name for name in chosen.models.split(",") if name in supported]
+    work = partial(compare, effort=chosen.effort, models=models)
+    found = pd.DataFrame(common.on_all_cores(work, enumerate(people)))
     summary = found.groupby("model", sort=False).agg(
         fits=("gain", "size"),
         gained_over_0_01=("gain", lambda gain: (gain > 0.01).sum()),
@@ -86,7 +97,7 @@ if __name__ == "__main__":
         converged=("converged", "sum"),
     )
     print(
-        "Simulated people.",
+        "Laquitaine & Gardner's people." if chosen.laquitaine else "Simulated people.",
         summary.round(3).to_string(),
         found[found["gain"] > 0.01].to_string(),
         sep="\n\n",

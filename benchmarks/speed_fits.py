@@ -2,23 +2,20 @@
 
 import time
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-import yaml
 
 import baselines
 import common
-from movingdots.config import load_settings
 from movingdots.fitting.fit import fit
 from movingdots.models import MODELS
 from movingdots.models.likelihood import Likelihood
 from movingdots.models.responses import Responses
 from movingdots.seeding import stream
 from movingdots.simulation.recovery import draw_truth, synthetic_responses
-from movingdots.study import load_study
+from real_people import real_people
 
 _RIVALS: dict[str, Callable[[str, Responses, int], Any]] = {
     "the paper's recipe": lambda _, data, seed: baselines.sampled(data, stream(seed, "recipe")),
@@ -69,11 +66,8 @@ def _simulated(model: str, count: int, seed: int) -> list[Responses]:
 
 
 def _races(laquitaine: str, seed: int) -> list[Race]:
-    races, real, real_models = [], [], []
-    if laquitaine:
-        config = yaml.safe_load(Path(common.ROOT, "resources/laquitaine2018.yaml").read_bytes())
-        study = load_study(load_settings(config | {"trials": laquitaine}))
-        real, real_models = list(map(study.responses, study.plan.included)), study.plan.models
+    races = []
+    real, real_models = real_people(laquitaine) if laquitaine else ([], [])
     # The slower the rival, the fewer people it is timed on.
     plan = [("BAYES", "the paper's recipe", 1, 1), ("BAYES", "a 1° grid", 10, 7)]
     plan += [("BAYES", "PyBADS", 10, 7), *((m, "PyBADS", 3, 1) for m in MODELS if m != "BAYES")]
