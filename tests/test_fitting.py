@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from scipy import optimize, stats
 from scipy.io import loadmat
 
+import brute_force
 from helpers import ROOT, laquitaine_config
 from movingdots.analysis.predictions import predicted_behaviour
 from movingdots.config import load_settings
@@ -122,6 +123,18 @@ def test_laquitaine_fits_match_the_best_known(outside_data):
         found = fit(BAYES, study.responses(row.participant))
         assert (found.n, found.sigma_m) == pytest.approx((row.n, row.sigma_m), abs=0.002)
         assert found.loglik > row.loglik - 0.01
+
+
+def test_a_real_maximum_on_the_ridge_of_cancellation_is_found(outside_data):
+    study = load_study(load_settings(laquitaine_config(outside_data)))
+    responses = study.responses(study.plan.included[0])
+    # The best setting that any search has found.
+    best_known = {"theta_p": 4.0573, "theta_n": -178.7768, "pi": 0.212447, "alpha": 0.0776}
+    best_known |= {"sigma_exp": 36.41392, "sigma_sens": 67.61948}
+    height = brute_force.log_likelihood(
+        "BAYES_pi", best_known, responses.sigma_m, responses.direction, responses.estimate
+    )
+    assert fit(MODELS["BAYES_pi"], responses).loglik > height - 0.01
 
 
 def valton_errors(outside_data):

@@ -80,6 +80,23 @@ def test_the_integral_has_converged_anywhere_in_the_bounds(name):
     assert max(integration_error(name, seed) for seed in range(150)) < tolerance(name, 0.01)
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_the_integral_converges_quickly_where_two_broad_modes_cancel_a_measurement(seed):
+    rng, model = np.random.default_rng(seed), MODELS["BAYES_pi"]
+    trials, [ridge] = scattered_trials(rng, 15), model.if_scattered
+    likelihood, form = Likelihood(model, trials), Likelihood(ridge.model, trials).layout
+    # θ_p, θ_n, σ_exp, α and the balance of the modes
+    setting = rng.uniform([120, -40, 25, 0.02, 20], [180, 0, 45, 0.2, 70])
+    vector = likelihood.layout.flatten(ridge.translate(form.values(setting[None]), form.task))
+    named = likelihood.layout.named(vector)
+
+    x = np.linspace(-np.pi, np.pi, 200_001)
+    percepts, _ = brute_force.posterior_mean_and_evidence(named, named["sigma_sens"], x)
+    assert np.cos(np.diff(percepts)).min() < 0.5, "the percept does not leap"
+    expected = brute_force.log_likelihood("BAYES_pi", named, 15, trials.direction, trials.estimate)
+    assert likelihood(vector[None], 4)[0] == pytest.approx(expected, abs=0.001)
+
+
 def test_the_integral_has_converged_where_one_mode_cancels_the_measurement():
     corner = {"sigma_exp": 180, "sigma_sens": 180, "pi": 0}
     assert max(integration_error("BAYES_pi", seed, **corner) for seed in range(20)) < 0.001

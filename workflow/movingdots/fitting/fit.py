@@ -55,12 +55,12 @@ class _Candidate(NamedTuple):
 
 
 def _candidates(
-    own: Layout, responses: Responses, seeds: list[Array], effort: int
+    own: Layout, responses: Responses, seeds: list[Array], effort: int, scattered: bool
 ) -> list[_Candidate]:
     """Searches each form of the model in turn, starting also from the best so far."""
     as_written = Nesting(own.model, lambda values, task: {}, everywhere=not own.model.searched_as)
     found: list[_Candidate] = []
-    for form in (*own.model.searched_as, as_written):
+    for form in (*own.model.searched_as, *own.model.if_scattered * scattered, as_written):
         surface = Surface(Likelihood(form.model, responses))
         layout = surface.likelihood.layout
         so_far = [c.as_written(c.surface.stretch.vectors(c.peak.point), own) for c in found[:1]]
@@ -96,9 +96,11 @@ def fit(model: Model, responses: Responses, contained: Fit | None = None, effort
 
     layout = Likelihood(model, responses).layout
     solutions = _from_contained(layout, responses, contained)
-    if model.rugged and all(each.loglik < _SCATTERED * n for each in solutions):
+    scattered = all(each.loglik < _SCATTERED * n for each in solutions)
+    if model.rugged and scattered:
         effort *= _EFFORT_IF_SCATTERED
-    for candidate in _candidates(layout, responses, [each.vector for each in solutions], effort):
+    seeds = [each.vector for each in solutions]
+    for candidate in _candidates(layout, responses, seeds, effort, scattered):
         polished = polish(candidate.surface, candidate.peak.point)
         solutions.append(polished._replace(vector=candidate.as_written(polished.vector, layout)))
     # Of two that differ by rounding alone, the converged one is reported.

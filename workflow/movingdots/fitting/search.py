@@ -20,7 +20,7 @@ class Solution(NamedTuple):
     loglik: float
     vector: Array
     converged: bool
-    """Whether a fresh climb from here gained less than 0.001."""
+    """Whether a fresh climb from here gained less than 0.001, on a fine enough integral."""
 
 
 def find_peaks(surface: Surface, seeds: list[Array], effort: int, everywhere: bool) -> list[Peak]:
@@ -55,7 +55,7 @@ def polish(surface: Surface, point: Array) -> Solution:
         if history[-1] - history[0] < _SETTLED_GAIN:
             loglik, needed = surface.likelihood.converged(surface.stretch.vectors(point))
             if min(needed, _FINEST) <= refinement:
-                return Solution(loglik, surface.stretch.vectors(point), converged=True)
+                return Solution(loglik, surface.stretch.vectors(point), needed <= _FINEST)
             refinement = min(needed, _FINEST)
     vector = surface.stretch.vectors(point)
     return Solution(surface.likelihood.converged(vector)[0], vector, converged=False)

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from movingdots.circular import Array, wrap
+from movingdots.models.cancellation import with_cancellation
 from movingdots.models.definition import Model, Nesting, Values, angle, share, width
 from movingdots.models.integration import percept
 from movingdots.models.observer import Observer, Prior
@@ -89,18 +90,20 @@ BAYES_VAR = Model(
     rugged=True,
 )
 
-BAYES_PI = Model(
-    "BAYES_pi",
-    (
-        angle("theta_p", r"\theta_p", (0, 180), 40),
-        angle("theta_n", r"\theta_n", (-180, 0), -40),
-        SIGMA_EXP,
-        SIGMA_SENS,
-        ALPHA,
-        replace(share("pi", r"\pi", 0.5), by_log_odds=True),
-    ),
-    _asymmetric,
-    uniform_lapses=True,
-    contains=Nesting(BAYES, lambda p, task: symmetric_prior(p)._asdict()),
-    rugged=True,
+BAYES_PI = with_cancellation(
+    Model(
+        "BAYES_pi",
+        (
+            angle("theta_p", r"\theta_p", (0, 180), 40),
+            angle("theta_n", r"\theta_n", (-180, 0), -40),
+            SIGMA_EXP,
+            SIGMA_SENS,
+            ALPHA,
+            replace(share("pi", r"\pi", 0.5), by_log_odds=True),
+        ),
+        _asymmetric,
+        uniform_lapses=True,
+        contains=Nesting(BAYES, lambda p, task: symmetric_prior(p)._asdict()),
+        rugged=True,
+    )
 )

@@ -1,8 +1,10 @@
 """The form in which a model is written."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
+
+import numpy as np
 
 from movingdots.circular import Array
 from movingdots.models.task import Design, Task
@@ -36,6 +38,10 @@ def width(name: str, symbol: str, typical: float) -> Parameter:
 
 def share(name: str, symbol: str, typical: float) -> Parameter:
     return Parameter(name, "share", (0, 1), typical, symbol)
+
+
+def from_log_odds(log_odds: Array) -> Array:
+    return 1 / (1 + np.exp(-np.clip(log_odds, -200, 200)))
 
 
 SIGMA_M = width("sigma_m", r"\sigma_m", 10)
@@ -76,6 +82,8 @@ class Model:
     """Whether scattered responses give it so many maxima that it needs more starts."""
     searched_as: tuple[Nesting, ...] = ()
     """Forms of the model, or parts of it, in which some maxima are easier to find."""
+    if_scattered: tuple[Nesting, ...] = ()
+    """Further forms, whose maxima suit only scattered responses."""
     canonical: Callable[[dict[str, float]], dict[str, float]] = dict
     """Chooses among settings that have the same likelihood."""
     unsupported: Callable[[Design], str | None] = lambda design: None
@@ -84,6 +92,22 @@ class Model:
     def flips(self, directions: Array) -> Array:
         """−1 for each direction that its mirror image can stand for, and otherwise 1."""
         return 1 - 2 * (self.mirror_symmetric & (directions < 0))
+
+    def form(
+        self,
+        rewrite: Callable[[Values], Values],
+        without: set[str],
+        *extra: Parameter,
+        everywhere: bool = False,
+    ) -> Nesting:
+        """The model in other parameters, which `rewrite` turns into its own."""
+        rewritten = replace(
+            self,
+            parameters=(*(p for p in self.parameters if p.name not in without), *extra),
+            percept=lambda p, task: self.percept(rewrite(p), task),
+            canonical=dict,
+        )
+        return Nesting(rewritten, lambda p, task: rewrite(p), everywhere)
 
     def contained(self, design: Design) -> "Model | None":
         """The largest model within this one that makes sense for the design."""

@@ -5,7 +5,6 @@ must then follow a narrow, curved ridge, which is straight if the arc is the par
 Each form is rewritten into the model's own parameters, so it can only find true settings.
 """
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -14,17 +13,13 @@ import numpy as np
 from movingdots.circular import Array, unit
 from movingdots.models.bayes import symmetric_observer
 from movingdots.models.crossings import peak_log_evidence
-from movingdots.models.definition import Model, Nesting, Parameter, Values, angle, width
+from movingdots.models.definition import Model, Values, angle, from_log_odds, width
 
 _EDGE = angle("edge", "x", (0, 180), 80)
 _CENTRE = angle("centre", "x", (1, 179), 40)
 _REACH = replace(width("reach", "x", 10), bounds=(0.3, 120))
 # In log evidence: keeps a threshold on the safe side of a cliff.
 _CLEARANCE = 1e-5
-
-
-def _share(log_odds: Array) -> Array:
-    return 1 / (1 + np.exp(-np.clip(log_odds, -200, 200)))
 
 
 def _inside(share: Array) -> Array:
@@ -35,7 +30,7 @@ def _tied(p: Values, signal: int, level: Array) -> Values:
     """With the b at which, after `signal`, q is ½ at the log evidence `level`."""
     c, d = _inside(p["c"]), _inside(p["d"])
     log_odds = np.log(c / d if signal else (1 - c) / (1 - d))
-    return {**p, "b": _share(log_odds - level), "c": c, "d": d}
+    return {**p, "b": from_log_odds(log_odds - level), "c": c, "d": d}
 
 
 def _by_edge(signal: int, p: Values) -> Values:
@@ -65,30 +60,16 @@ def _on_both_cliffs(p: Values) -> Values:
     observer, d = symmetric_observer(p), _inside(p["d"])
     least = np.minimum(*(observer.log_evidence(np.full_like(d, x)) for x in (1, -1))) - _CLEARANCE
     gap = peak_log_evidence(observer) + _CLEARANCE - least
-    return _tied({**p, "c": _share(np.log(d / (1 - d)) - gap)}, 1, least)
+    return _tied({**p, "c": from_log_odds(np.log(d / (1 - d)) - gap)}, 1, least)
 
 
 def with_forms(model: Model) -> Model:
-    def form(
-        rewrite: Callable[[Values], Values],
-        without: set[str],
-        *extra: Parameter,
-        everywhere: bool = False,
-    ) -> Nesting:
-        rewritten = replace(
-            model,
-            parameters=(*(p for p in model.parameters if p.name not in without), *extra),
-            percept=lambda p, task: model.percept(rewrite(p), task),
-            canonical=dict,
-        )
-        return Nesting(rewritten, lambda p, task: rewrite(p), everywhere)
-
     forms = (
-        form(partial(_by_edge, 1), {"b"}, _EDGE, everywhere=True),
-        form(partial(_by_arc, 0), {"b", "theta_exp"}, _CENTRE, _REACH, everywhere=True),
-        form(partial(_by_arc, 1), {"b", "theta_exp"}, _CENTRE, _REACH, everywhere=True),
-        form(partial(_by_edge, 0), {"b"}, _EDGE),
-        form(_on_the_cliff, {"b"}),
-        form(_on_both_cliffs, {"b", "c"}),
+        model.form(partial(_by_edge, 1), {"b"}, _EDGE, everywhere=True),
+        model.form(partial(_by_arc, 0), {"b", "theta_exp"}, _CENTRE, _REACH, everywhere=True),
+        model.form(partial(_by_arc, 1), {"b", "theta_exp"}, _CENTRE, _REACH, everywhere=True),
+        model.form(partial(_by_edge, 0), {"b"}, _EDGE),
+        model.form(_on_the_cliff, {"b"}),
+        model.form(_on_both_cliffs, {"b", "c"}),
     )
     return replace(model, searched_as=forms)

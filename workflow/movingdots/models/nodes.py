@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from movingdots.circular import TAU, Array, concentration, wrap
+from movingdots.circular import TAU, Array, concentration
+from movingdots.models.leaps import leaps
 from movingdots.models.observer import Observer
 from movingdots.models.task import Task
 
@@ -21,6 +22,7 @@ observer's nodes cover 0 to π, and each stands for its mirror image too.
 
 # A density is left out where it has fallen this many e-folds below the negligible.
 _LOG_HEADROOM = 2
+_NO_LENGTH = 1e-14  # but for rounding
 
 
 def _crowded(place: Array, count: Array | int) -> tuple[Array, Array]:
@@ -61,20 +63,21 @@ def _half_circle(count: int) -> tuple[Array, Array]:
     return arc(np.zeros((1, 1)), np.full((1, 1), np.pi), count)
 
 
-def _cut_at_watersheds(observer: Observer, reach: float, count: int) -> tuple[Array, Array]:
-    """Two arcs, which share the nodes by their lengths.
+def _cut_at_leaps(observer: Observer, reach: float, count: int) -> tuple[Array, Array]:
+    """An arc from each leap to the next. They share the nodes by their lengths.
 
     The integrand vanishes at ±reach, so those ends are joined into a smaller circle.
     """
-    low, high = np.sort(wrap(observer.watersheds()).clip(-reach, reach), axis=0)
-    places = np.arange(2 * int(count * _portion(reach)))
-    inner = np.rint(len(places) / 2 * _portion(high - low) / _portion(reach))
-    between = places < inner
-    nodes, weights = _crowded(
-        places - inner * ~between, np.where(between, inner, len(places) - inner)
-    )
-    length = np.where(between, high - low, 2 * reach - (high - low))
-    x = np.where(between, low, high) + length * nodes
+    starts = np.sort(leaps(observer).clip(-reach, reach))
+    lengths = np.concatenate([starts[:, 1:], starts[:, :1] + 2 * reach], axis=1) - starts
+    total = 2 * int(count * _portion(reach))
+    portions = _portion(lengths) * (lengths > _NO_LENGTH)
+    ends = np.rint(portions.cumsum(axis=1) * (total / portions.sum(axis=1, keepdims=True)))
+    counts = np.diff(ends, prepend=0)
+    of_arcs = np.array([starts, lengths, ends - counts, counts]).reshape(4, -1)
+    start, length, first, own = of_arcs.repeat(counts.ravel().astype(int), 1).reshape(4, -1, total)
+    nodes, weights = _crowded(np.arange(total) - first, own)
+    x = start + length * nodes
     return x - 2 * reach * (x > reach), (length * weights)[:, None]
 
 
@@ -85,7 +88,7 @@ def whole_circle(observer: Observer, task: Task, count: int) -> tuple[Array, Arr
     """
     reach = _reach(observer, task)
     if not observer.is_symmetric:
-        return _cut_at_watersheds(observer, reach, count)
+        return _cut_at_leaps(observer, reach, count)
     x, dx = _half_circle(count)
     used = x[0].searchsorted(reach)
     return x[:, :used], dx[..., :used]

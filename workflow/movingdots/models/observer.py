@@ -54,11 +54,15 @@ class Observer(NamedTuple):
         with np.errstate(divide="ignore"):
             return vectors, np.log(np.array([1 - self.pi, self.pi]))
 
-    def posterior_mean(self, x: Array) -> Array:
-        """m(x), the circular mean of the posterior."""
+    def pulls(self, x: Array) -> tuple[Array, Array]:
+        """Each mode's posterior vector, and the second's weight in the mean over the first's."""
         vectors, log_weight = self._posterior_terms(x)
         log_pull = log_weight + bessel.log_i1_over_r(np.abs(vectors))
-        ratio = decay(np.minimum(log_pull[1] - log_pull[0], 200))
+        return vectors, decay(np.minimum(log_pull[1] - log_pull[0], 200))
+
+    def posterior_mean(self, x: Array) -> Array:
+        """m(x), the circular mean of the posterior."""
+        vectors, ratio = self.pulls(x)
         total = vectors[0] + ratio * vectors[1] + 1e-150  # an exact tie has no direction: call it 0
         return total * (1 / np.abs(total))
 
@@ -68,24 +72,3 @@ class Observer(NamedTuple):
         log_terms = log_weight + bessel.log_i0(np.abs(vectors))
         log_norms = bessel.log_i0(concentration(np.array([self.sigma_exp, self.sigma_sens])))
         return np.logaddexp(*log_terms) - log_norms[0] - log_norms[1]
-
-    def watersheds(self) -> Array:
-        """The two measurements near which m(x) leaps from one mode to the other.
-
-        There the lengths r_p and r_n of the posterior vectors differ by the log odds
-        of the modes. With r² = A + B·cos(x − mode), that is a quadratic in the cosine
-        of x's distance from the modes' midpoint.
-        """
-        middle, half = (self.theta_p + self.theta_n) / 2, (self.theta_p - self.theta_n) / 2
-        kappa_exp, kappa_sens = concentration(self.sigma_exp), concentration(self.sigma_sens)
-        a, b = kappa_exp**2 + kappa_sens**2, 2 * kappa_exp * kappa_sens
-        pi = np.clip(self.pi, 1e-12, 1 - 1e-12)
-        # Past this, one mode always wins, and m(x) can only leap where its vector vanishes.
-        # The limit itself puts both roots there.
-        limit = 2 * kappa_exp * np.abs(np.sin(half))
-        odds = np.clip(np.log(pi / (1 - pi)), -limit, limit)
-        square = (2 * b * np.sin(half)) ** 2 + 1e-30
-        linear = 2 * b * np.cos(half) * odds**2
-        root = np.sqrt(np.maximum(linear**2 + square * (square + odds**4 - 4 * a * odds**2), 0))
-        cosines = np.clip((np.array([root, -root]) - linear) / square, -1, 1)
-        return middle + np.where(odds < 0, -1, 1) * np.arccos(cosines)
