@@ -55,13 +55,14 @@ class _Candidate(NamedTuple):
 
 
 def _candidates(
-    own: Layout, responses: Responses, seeds: list[Array], effort: int, scattered: bool
+    likelihood: Likelihood, responses: Responses, seeds: list[Array], effort: int, scattered: bool
 ) -> list[_Candidate]:
     """Searches each form of the model in turn, starting also from the best so far."""
+    own = likelihood.layout
     as_written = Nesting(own.model, lambda values, task: {}, everywhere=not own.model.searched_as)
     found: list[_Candidate] = []
     for form in (*own.model.searched_as, *own.model.if_scattered * scattered, as_written):
-        surface = Surface(Likelihood(form.model, responses))
+        surface = Surface(likelihood if form is as_written else Likelihood(form.model, responses))
         layout = surface.likelihood.layout
         so_far = [c.as_written(c.surface.stretch.vectors(c.peak.point), own) for c in found[:1]]
         starts = [layout.typical] * form.everywhere + [
@@ -94,13 +95,14 @@ def fit(model: Model, responses: Responses, contained: Fit | None = None, effort
         reason = f"{estimates} seen trials, and {k} parameters need {TRIALS_PER_PARAMETER * k}"
         return Fit(model.name, n, k, responses.sigma_m, skipped=reason)
 
-    layout = Likelihood(model, responses).layout
+    likelihood = Likelihood(model, responses)
+    layout = likelihood.layout
     solutions = _from_contained(layout, responses, contained)
     scattered = all(each.loglik < _SCATTERED * n for each in solutions)
     if model.rugged and scattered:
         effort *= _EFFORT_IF_SCATTERED
     seeds = [each.vector for each in solutions]
-    for candidate in _candidates(layout, responses, seeds, effort, scattered):
+    for candidate in _candidates(likelihood, responses, seeds, effort, scattered):
         polished = polish(candidate.surface, candidate.peak.point)
         solutions.append(polished._replace(vector=candidate.as_written(polished.vector, layout)))
     # Of two that differ by rounding alone, the converged one is reported.

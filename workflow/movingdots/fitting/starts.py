@@ -1,5 +1,6 @@
 """Where local searches begin. `effort` multiplies their number."""
 
+from functools import cache
 from itertools import product
 
 import numpy as np
@@ -14,9 +15,14 @@ _NEIGHBOURS = 10
 _DEEPEST_DIP = 0.3
 
 
+@cache
+def _golden_ratio(dimensions: int) -> float:
+    return max(np.roots([1, *[0] * (dimensions - 1), -1, -1]).real)
+
+
 def evenly_spread(count: int, dimensions: int) -> Array:
     """Points that fill a unit cube evenly, without randomness (Roberts' sequence)."""
-    root = max(np.roots([1, *[0] * (dimensions - 1), -1, -1]).real)
+    root = _golden_ratio(dimensions)
     return (0.5 + np.arange(1, count + 1)[:, None] * root ** -np.arange(1, dimensions + 1)) % 1
 
 
