@@ -17,8 +17,10 @@ from movingdots.config import load_settings
 from movingdots.fitting.fit import fit
 from movingdots.fitting.lapse_mixture import fit_lapse_mixture
 from movingdots.fitting.result import Fit
+from movingdots.fitting.surface import Surface
 from movingdots.models import MODELS, bayes
 from movingdots.models.likelihood import Likelihood, log_likelihood
+from movingdots.models.task import ROUGH
 from movingdots.simulation.design import PAPER
 from movingdots.simulation.recovery import draw_truth, synthetic_responses
 from movingdots.study import load_study
@@ -81,6 +83,16 @@ def test_another_global_optimiser_finds_nothing_better(seed):
         tol=1e-5,
     )
     assert fit(BAYES, responses).loglik > likelihood.converged(rival.x)[0] - 0.01
+
+
+def test_the_slope_is_sound_where_an_asymmetric_observers_leaps_coincide():
+    """As they do at every start from BAYES. A rule that changed with the step would show here."""
+    _, responses = person("BAYES", 0, spread=3)
+    surface = Surface(Likelihood(MODELS["BAYES_pi"], responses))
+    points = np.random.default_rng(0).uniform(0.2, 0.9, (40, 6))
+    points[:, 1], points[:, 5] = 1 - points[:, 0], 0.5
+    rough, fine = (surface.slopes(points, refinement)[1] for refinement in (ROUGH, 8))
+    assert (np.abs(rough - fine).max(axis=1) < 0.05 * np.abs(fine).max(axis=1)).all()
 
 
 def test_many_trials_give_back_the_truth():

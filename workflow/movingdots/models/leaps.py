@@ -54,11 +54,8 @@ def _opposed(observer: Observer) -> Array:
 
 
 def leaps(observer: Observer) -> Array:
-    """As (setting, leap), in (−π, π]. Where there are fewer than three, one is repeated."""
-    places = np.concatenate(_watersheds(observer)[[0, 1, 1]], axis=1)
-    near = (concentration(observer.sigma_sens) < _OUTWEIGHS * concentration(observer.sigma_exp))[
-        :, 0
-    ]
-    if near.any():
-        places[near, 2:] = _opposed(Observer(*(field[near] for field in observer)))
-    return wrap(places)
+    """As (setting, leap), in (−π, π]."""
+    places = list(_watersheds(observer))
+    if (concentration(observer.sigma_sens) < _OUTWEIGHS * concentration(observer.sigma_exp)).any():
+        places.append(_opposed(observer))
+    return wrap(np.concatenate(places, axis=1))

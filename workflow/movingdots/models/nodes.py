@@ -19,10 +19,8 @@ Nodes are (setting, node) and weights (setting, stimulus, node), or broadcast to
 observer's nodes cover 0 to π, and each stands for its mirror image too.
 """
 
-
 # A density is left out where it has fallen this many e-folds below the negligible.
 _LOG_HEADROOM = 2
-_NO_LENGTH = 1e-14  # but for rounding
 
 
 def _crowded(place: Array, count: Array | int) -> tuple[Array, Array]:
@@ -64,19 +62,23 @@ def _half_circle(count: int) -> tuple[Array, Array]:
 
 
 def _cut_at_leaps(observer: Observer, reach: float, count: int) -> tuple[Array, Array]:
-    """An arc from each leap to the next. They share the nodes by their lengths.
+    """An arc from each leap to the next. Each has nodes for its own length.
 
     The integrand vanishes at ±reach, so those ends are joined into a smaller circle.
     """
     starts = np.sort(leaps(observer).clip(-reach, reach))
     lengths = np.concatenate([starts[:, 1:], starts[:, :1] + 2 * reach], axis=1) - starts
-    total = 2 * int(count * _portion(reach))
-    portions = _portion(lengths) * (lengths > _NO_LENGTH)
-    ends = np.rint(portions.cumsum(axis=1) * (total / portions.sum(axis=1, keepdims=True)))
-    counts = np.diff(ends, prepend=0)
-    of_arcs = np.array([starts, lengths, ends - counts, counts]).reshape(4, -1)
-    start, length, first, own = of_arcs.repeat(counts.ravel().astype(int), 1).reshape(4, -1, total)
-    nodes, weights = _crowded(np.arange(total) - first, own)
+    # Even an arc of no length has its nodes, or the least step would change the whole rule.
+    counts = np.rint(count * _portion(lengths)).astype(int)
+    total = counts.sum(axis=1).max()
+    # A last, empty arc takes up the nodes that a setting has to spare.
+    arcs = np.zeros((4, len(starts), starts.shape[1] + 1))
+    arcs[:3, :, :-1] = starts, lengths, counts
+    arcs[2, :, -1] = total - counts.sum(axis=1)
+    arcs[3, :, 1:] = counts.cumsum(axis=1)
+    by_node = arcs.reshape(4, -1).repeat(arcs[2].ravel().astype(int), axis=1)
+    start, length, own_count, first = by_node.reshape(4, -1, total)
+    nodes, weights = _crowded(np.arange(total) - first, own_count)
     x = start + length * nodes
     return x - 2 * reach * (x > reach), (length * weights)[:, None]
 
