@@ -5,15 +5,13 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from movingdots.circular import Array
-from movingdots.models.definition import Parameter
+from movingdots.models.definition import MAX_LOG_ODDS, Parameter, from_log_odds
 
 Curve = Callable[[Array], Array]
 
 # Short of π/2, at which a share's gradient would vanish on its bounds and trap a search.
 _ARC = np.pi / 2 - 0.1
-# Beyond these log odds, 1 − share has too few digits for a numerical gradient.
-_MAX_LOG_ODDS = 25
-_ODDS_SCALE = _MAX_LOG_ODDS / np.sinh(5)
+_ODDS_SCALE = MAX_LOG_ODDS / np.sinh(5)
 
 # For each kind: from −1…1 to a scale on which the bounds are at the ends, and back.
 _ARCSINE: tuple[Curve, Curve] = (
@@ -21,7 +19,7 @@ _ARCSINE: tuple[Curve, Curve] = (
     lambda share: np.arcsin((2 * share - 1) * np.sin(_ARC)) / _ARC,
 )
 _LOG_ODDS: tuple[Curve, Curve] = (
-    lambda s: 1 / (1 + np.exp(-_ODDS_SCALE * np.sinh(5 * s))),
+    lambda s: from_log_odds(_ODDS_SCALE * np.sinh(5 * s)),
     lambda share: np.arcsinh(np.log((share + 1e-30) / (1 - share + 1e-30)) / _ODDS_SCALE) / 5,
 )
 

@@ -9,13 +9,19 @@ from dataclasses import replace
 import numpy as np
 
 from movingdots.circular import Array, concentration, unit
-from movingdots.models.definition import Model, Values, angle, from_log_odds
+from movingdots.models.definition import (
+    MAX_LOG_ODDS,
+    WIDTH_BOUNDS,
+    Model,
+    Values,
+    angle,
+    from_log_odds,
+)
 from movingdots.models.observer import Observer
 
 # Its squared sine is the negative mode's weight in the posterior mean at that measurement.
 _BALANCE = angle("balance", "x", (0.01, 89.99), 40)
-_WIDTHS = np.radians([1, 180])
-_MAX_LOG_ODDS = 25
+_WIDTHS = np.radians(WIDTH_BOUNDS)
 
 
 def _cancelling(p: Values) -> Values:
@@ -25,7 +31,7 @@ def _cancelling(p: Values) -> Values:
     sigma_sens = ((concentration(p["sigma_exp"]) * np.abs(pull)) ** -0.5).clip(*_WIDTHS)
     even = Observer(*modes, np.full_like(weight, 0.5), p["sigma_exp"], sigma_sens)
     _, ratio = even.pulls(-pull / np.abs(pull))
-    log_odds = np.log(weight / (1 - weight) / ratio).clip(-_MAX_LOG_ODDS, _MAX_LOG_ODDS)
+    log_odds = np.log(weight / (1 - weight) / ratio).clip(-MAX_LOG_ODDS, MAX_LOG_ODDS)
     return {**p, "sigma_sens": sigma_sens, "pi": from_log_odds(log_odds)}
 
 

@@ -12,6 +12,10 @@ from movingdots.models.task import Design, Task
 Values = Mapping[str, Array]
 """Parameter values, angles in radians, with the axes (setting, stimulus or 1, 1)."""
 
+WIDTH_BOUNDS = (1, 180)
+# Beyond these log odds, 1 − share has too few digits for a numerical gradient.
+MAX_LOG_ODDS = 25
+
 
 @dataclass(frozen=True)
 class Parameter:
@@ -33,7 +37,7 @@ def angle(name: str, symbol: str, bounds: tuple[float, float], typical: float) -
 
 
 def width(name: str, symbol: str, typical: float) -> Parameter:
-    return Parameter(name, "width", (1, 180), typical, symbol)
+    return Parameter(name, "width", WIDTH_BOUNDS, typical, symbol)
 
 
 def share(name: str, symbol: str, typical: float) -> Parameter:
@@ -83,7 +87,7 @@ class Model:
     searched_as: tuple[Nesting, ...] = ()
     """Forms of the model, or parts of it, in which some maxima are easier to find."""
     if_scattered: tuple[Nesting, ...] = ()
-    """Further forms, whose maxima suit only scattered responses."""
+    """Further forms, whose maxima suit only responses that the contained model finds scattered."""
     canonical: Callable[[dict[str, float]], dict[str, float]] = dict
     """Chooses among settings that have the same likelihood."""
     unsupported: Callable[[Design], str | None] = lambda design: None
