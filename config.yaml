@@ -13,6 +13,7 @@ units:
   rt: s # or ms
 
 design:
+  period: 360 # 180 for orientations
   frequent_directions: [-32, 32] # degrees from the reference
   burn_in: 170 # trials dropped while the staircases converge
   deadline: 3 # seconds allowed for an estimate; null for no limit
@@ -29,7 +30,15 @@ measures:
 
 traits: null # null: those of AQ, RISC and SPQ that are present
 groups: null # null: background_luminance, if present
-models: null # null: all of them
+covariates: [] # columns of the participants table that effects are adjusted for
+baselines: {} # grouping: the level that the others are contrasted with
+
+models: null # null: the paper's eleven; or a list, or all
+model_files: [] # Python files that define your own models
+reference_model: null # null: BAYES if it is fitted, else the first of models
+parameters: {} # name: its by, fixed or bounds
+cross_validation:
+  folds: 0 # 0 for none
 
 fitting:
   effort: 1 # multiplies the starts of each participant's fits, and so their time
@@ -54,6 +63,14 @@ planning: # for `snakemake planning`
   batches: 6 # independent repeats, whose scatter gives the error bars
   people_per_batch: 100
   cohorts_per_batch: 200
+
+figures:
+  width_mm: 183 # two journal columns; 89 for one
+  font: DejaVu Sans
+  dpi: 200
+  formats: [png, pdf] # also svg and tiff
+  palette: null # a seaborn palette's name or a list of colours; null for Okabe and Ito's
+  names: {} # a column or level: the name to show
 
 seed: 2018 # the one source of randomness
 

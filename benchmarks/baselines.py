@@ -12,10 +12,10 @@ from pybads import BADS
 from scipy import optimize, special
 
 from movingdots.circular import TAU, Array
+from movingdots.data.sitting import Sitting
 from movingdots.models.bayes import BAYES
 from movingdots.models.definition import Model, Parameter
 from movingdots.models.likelihood import FLOOR, Likelihood
-from movingdots.models.responses import Responses
 
 _GRID = np.radians(np.arange(-180, 180))
 _SAMPLES = 1000
@@ -60,14 +60,14 @@ def _nelder_mead(attentive: Callable[[float, float, float], Array]) -> Array:
     return min(runs, key=lambda run: run.fun).x
 
 
-def _trials(responses: Responses) -> tuple[Array, Array, Array]:
+def _trials(responses: Sitting) -> tuple[Array, Array, Array]:
     """The directions shown, the index of each trial's, and its estimate as a unit vector."""
-    used = responses.used_by(BAYES)
+    used = responses.fitted()
     shown, index = np.unique(np.radians(responses.direction[used]), return_inverse=True)
     return shown, index, _axes(np.radians(responses.estimate[used]))
 
 
-def sampled(responses: Responses, rng: np.random.Generator) -> Array:
+def sampled(responses: Sitting, rng: np.random.Generator) -> Array:
     """The paper's recipe: 1,000 fresh posteriors for each direction at each evaluation."""
     shown, index, estimates = _trials(responses)
     by_direction = [estimates[index == each] for each in range(len(shown))]
@@ -83,7 +83,7 @@ def sampled(responses: Responses, rng: np.random.Generator) -> Array:
     return _nelder_mead(attentive)
 
 
-def on_a_grid(responses: Responses) -> Array:
+def on_a_grid(responses: Sitting) -> Array:
     """Sums over measurements and over directions, both in steps of 1°."""
     shown, index, estimates = _trials(responses)
     shown_cosines = _axes(shown) @ _GRID_AXES.T
@@ -103,7 +103,7 @@ def _plausible(parameter: Parameter) -> list[float]:
     return [3, 40] if parameter.kind == "width" else [0.02, 0.98]
 
 
-def pybads(model: Model, responses: Responses, seed: int) -> Array:
+def pybads(model: Model, responses: Sitting, seed: int) -> Array:
     """One run from the typical values, on our own likelihood."""
     likelihood = Likelihood(model, responses)
     parameters, deadline = likelihood.layout.parameters, time.process_time() + PYBADS_SECONDS

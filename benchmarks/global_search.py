@@ -12,12 +12,12 @@ import numpy as np
 import pandas as pd
 
 import common
+from movingdots.data.sitting import Sitting
 from movingdots.fitting.fit import fit
 from movingdots.fitting.result import Fit
 from movingdots.models import MODELS
 from movingdots.models.definition import Model
 from movingdots.models.layout import expand
-from movingdots.models.responses import Responses
 from movingdots.seeding import stream
 from movingdots.simulation.design import PAPER
 from movingdots.simulation.recovery import draw_truth, synthetic_responses
@@ -38,7 +38,7 @@ def far_from_the_means(model: Model, rng: np.random.Generator) -> dict[str, floa
     return truth
 
 
-def person(number: int, seed: int) -> Responses:
+def person(number: int, seed: int) -> Sitting:
     rng = stream(seed, "global search", number)
     model = list(MODELS.values())[number % len(MODELS)]
     truth = (far_from_the_means if number % 2 else draw_truth)(model, rng)
@@ -51,12 +51,10 @@ def person(number: int, seed: int) -> Responses:
         responses.estimate, rng.choice(responses.estimate, 100) + rng.normal(0, 5, 100)
     )
     seen = rng.random(len(direction)) < np.where(np.isnan(direction), 0.1, 0.75)
-    return Responses(direction, np.where(seen, estimate, np.nan), responses.sigma_m, PAPER)
+    return Sitting.of(direction, np.where(seen, estimate, np.nan), responses.sigma_m, PAPER)
 
 
-def compare(
-    numbered: tuple[int, Responses], effort: int, models: list[str]
-) -> list[dict[str, Any]]:
+def compare(numbered: tuple[int, Sitting], effort: int, models: list[str]) -> list[dict[str, Any]]:
     (number, responses), rows = numbered, []
     fits: dict[str, Fit] = {}
     for name in models:

@@ -10,8 +10,8 @@ import pandas as pd
 import common
 from movingdots.analysis.temporal import temporal_tables
 from movingdots.config import load_settings
+from movingdots.pipeline.study import load_study
 from movingdots.simulation.cohort import simulate_cohort
-from movingdots.study import load_study
 
 
 def one_cohort(number: int, seed: int) -> list[dict[str, Any]]:

@@ -17,8 +17,8 @@ from movingdots.models.bayes import BAYES
 from movingdots.pooling.hierarchy import Hierarchy
 from movingdots.pooling.person import Person
 from movingdots.seeding import stream
-from movingdots.simulation.population import linked_trait
 from movingdots.simulation.recovery import draw_truth, synthetic_responses
+from movingdots.simulation.truth import linked_trait
 from movingdots.statistics.association import associate
 
 SCENARIOS = {

@@ -4,11 +4,11 @@ import yaml
 
 import common
 from movingdots.config import load_settings
-from movingdots.models.responses import Responses
-from movingdots.study import load_study
+from movingdots.data.sitting import Sitting
+from movingdots.pipeline.study import load_study
 
 
-def real_people(path: str) -> tuple[list[Responses], list[str]]:
+def real_people(path: str) -> tuple[list[Sitting], list[str]]:
     """Their responses, and the models that their design supports."""
     config = yaml.safe_load((common.ROOT / "resources" / "laquitaine2018.yaml").read_bytes())
     study = load_study(load_settings(config | {"trials": path}))

@@ -9,15 +9,15 @@ import pandas as pd
 
 import baselines
 import common
+from movingdots.data.sitting import Sitting
 from movingdots.fitting.fit import fit
 from movingdots.models import MODELS
 from movingdots.models.likelihood import Likelihood
-from movingdots.models.responses import Responses
 from movingdots.seeding import stream
 from movingdots.simulation.recovery import draw_truth, synthetic_responses
 from real_people import real_people
 
-_RIVALS: dict[str, Callable[[str, Responses, int], Any]] = {
+_RIVALS: dict[str, Callable[[str, Sitting, int], Any]] = {
     "the paper's recipe": lambda _, data, seed: baselines.sampled(data, stream(seed, "recipe")),
     "a 1° grid": lambda _, data, seed: baselines.on_a_grid(data),
     "PyBADS": lambda model, data, seed: baselines.pybads(MODELS[model], data, seed),
@@ -29,7 +29,7 @@ class Race(NamedTuple):
     data: str
     model: str
     rival: str
-    responses: Responses
+    responses: Sitting
     seed: int
 
 
@@ -60,7 +60,7 @@ def _run(race: Race) -> list[dict[str, Any]]:
     ]
 
 
-def _simulated(model: str, count: int, seed: int) -> list[Responses]:
+def _simulated(model: str, count: int, seed: int) -> list[Sitting]:
     streams = [stream(seed, "speed", model, number) for number in range(count)]
     return [synthetic_responses(MODELS[model], draw_truth(MODELS[model], g), g) for g in streams]
 

@@ -130,7 +130,7 @@ def wide_timings(scratch: Path, seed: int) -> pd.DataFrame:
         run = _configured(
             folder, write(folder, seed) | {"recovery": {"models": []}}, os.cpu_count() or 1
         )
-        command = ["-c", "from movingdots.command import main; main()"]
+        command = ["-c", "from movingdots.cli import main; main()"]
         calls = json.loads(_python(folder, "-c", _NOTEBOOK).printed)
         names = ("import", "read", "fit", "simulate", "plot")
         columns[name] = {

@@ -6,8 +6,8 @@ from pathlib import Path
 import yaml
 
 from movingdots.config import load_settings
+from movingdots.pipeline.study import load_study
 from movingdots.simulation.cohort import simulate_cohort
-from movingdots.study import load_study
 
 ROOT = Path(__file__).resolve().parents[1]
 

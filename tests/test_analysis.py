@@ -89,7 +89,7 @@ def test_no_stimulus_shares(small):
 def test_burn_in_spares_exclusion_motor_noise_and_the_temporal_analysis(tmp_path, small):
     late = study_of(tmp_path, small_run(), design={"burn_in": 18})
     assert list(by_direction_table(late, MEASURES)["trials"]) == [2, 0, 10]
-    assert len(late.responses("a").direction) == 22
+    assert late.responses("a").scored.sum() == 22
     assert late.responses("a").sigma_m == small.responses("a").sigma_m
     people = temporal_tables(late, MEASURES | {"temporal_step": 20}).temporal_participants
     ratios = people.set_index(["measure", "trials"])["value"].to_dict()

@@ -21,9 +21,9 @@ from movingdots.fitting.surface import Surface
 from movingdots.models import MODELS, bayes
 from movingdots.models.likelihood import Likelihood, log_likelihood
 from movingdots.models.task import ROUGH
+from movingdots.pipeline.study import load_study
 from movingdots.simulation.design import PAPER
 from movingdots.simulation.recovery import draw_truth, synthetic_responses
-from movingdots.study import load_study
 
 BAYES = MODELS["BAYES"]
 

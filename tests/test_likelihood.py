@@ -9,14 +9,13 @@ from hypothesis import strategies as st
 from scipy import special, stats
 
 import brute_force
-from movingdots import bessel
 from movingdots.circular import von_mises_moments
+from movingdots.data.sitting import Design, Sitting
+from movingdots.likelihood import bessel
 from movingdots.models import MODELS
 from movingdots.models.layout import expand
 from movingdots.models.likelihood import Likelihood, log_likelihood
 from movingdots.models.predict import predict, simulate
-from movingdots.models.responses import Responses
-from movingdots.models.task import Design
 from movingdots.simulation.design import PAPER
 from movingdots.simulation.recovery import draw_truth
 
@@ -50,7 +49,7 @@ def scattered_trials(rng, sigma_m):
     estimate = np.where(
         rng.random(200) < 0.2, rng.uniform(-180, 180, 200), rng.normal(np.nan_to_num(direction), 15)
     )
-    return Responses(direction, np.where(rng.random(200) < 0.2, np.nan, estimate), sigma_m, PAPER)
+    return Sitting.of(direction, np.where(rng.random(200) < 0.2, np.nan, estimate), sigma_m, PAPER)
 
 
 def integration_error(name, seed, **fixed):
@@ -68,7 +67,7 @@ def test_every_model_matches_the_reference_values(outside_data):
     cases = json.loads((outside_data / "reference" / "loglik_cases.json").read_text())
     assert len(cases) == 33
     for case in cases:
-        responses = Responses(
+        responses = Sitting.of(
             trials["direction"].to_numpy(), trials["estimate"].to_numpy(), case["sigma_m"], PAPER
         )
         found = log_likelihood(MODELS[case["model"]], case["parameters"], responses)
@@ -194,7 +193,7 @@ def test_a_parameter_that_is_given_by_direction_acts_at_its_own(name, varied, va
 
     def at(*distances):
         used = np.isin(np.abs(trials.direction), distances)
-        return Responses(trials.direction[used], trials.estimate[used], 10, PAPER)
+        return Sitting.of(trials.direction[used], trials.estimate[used], 10, PAPER)
 
     apart = sum(log_likelihood(plain, shared | {varied: own[d]}, at(d)) for d in own)
     together = log_likelihood(

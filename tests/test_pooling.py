@@ -3,10 +3,10 @@ import pandas as pd
 import pytest
 from scipy import optimize, special, stats
 
+from movingdots.data.sitting import Sitting
 from movingdots.fitting.fit import fit
 from movingdots.models.bayes import BAYES
 from movingdots.models.likelihood import Likelihood, log_likelihood
-from movingdots.models.responses import Responses
 from movingdots.pooling import population
 from movingdots.pooling.hierarchy import Hierarchy
 from movingdots.pooling.person import Person
@@ -52,7 +52,7 @@ def test_too_few_draws_are_reported(cohort, monkeypatch):
 def test_motor_noise_can_vary_by_setting(cohort):
     responses, parameters = cohort[1]["0"].responses, cohort[1]["0"].plain.parameters
     narrow = Likelihood(
-        BAYES, Responses(responses.direction, responses.estimate, 4, responses.design)
+        BAYES, Sitting.of(responses.direction, responses.estimate, 4, responses.design)
     )
     found = narrow.by_trial(
         narrow.layout.vector(parameters)[None], 4, np.array([responses.sigma_m])

@@ -11,8 +11,8 @@ from scipy.io import savemat
 
 from helpers import study_of
 from movingdots.config import load_settings
-from movingdots.reading.cohort import read_cohort
-from movingdots.reading.quantities import relative_angles, snapped
+from movingdots.data.cohort import read_cohort
+from movingdots.data.units import relative_angles, snapped
 
 ANGLES = ["direction", "estimate", "reference"]
 

@@ -6,9 +6,9 @@ import pytest
 
 from helpers import study_of
 from movingdots.config import load_settings
+from movingdots.data import limits
 from movingdots.errors import InputError
-from movingdots.reading import limits
-from movingdots.study import load_study
+from movingdots.pipeline.study import load_study
 
 ANGLES = ["direction", "estimate", "reference"]
 

@@ -155,7 +155,9 @@ def test_another_cohort_of_the_same_name_is_refused_but_a_moved_file_is_not(lab)
 
 def test_a_fit_that_fails_stops_the_run_and_says_why(lab):
     lab.edit(
-        "fitting/fit.py", "    used = responses.used_by(model)", "    raise OverflowError('why')"
+        "fitting/fit.py",
+        "    used = responses.fitted(model.detects)",
+        "    raise OverflowError('why')",
     )
     lab.save(lab.folder)
     printed = snakemake(lab.folder, lab.config, *TARGETS, root=lab.code, succeeds=False)

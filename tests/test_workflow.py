@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 from helpers import contents, laquitaine_config, snakemake
-from movingdots.catalogue import FIGURES, TABLES
 from movingdots.models import MODELS
+from movingdots.pipeline.catalogue import FIGURES, TABLES
 
 SMALL = {"cohort": "small", "simulation": {"participants": 6}, "recovery": {"participants": 3}}
 

@@ -4,14 +4,21 @@ import difflib
 import json
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import jsonschema
 import yaml
 
-from movingdots.bundle import ROOT
 from movingdots.errors import InputError
-from movingdots.settings import Settings
+
+# Jobs import this file for its names alone, and are spared the validator.
+if TYPE_CHECKING:
+    import jsonschema
+
+Settings = dict[str, Any]
+
+_PACKAGE = Path(__file__).resolve().parent
+ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parents[1]
+"""Where the workflow's own files are: the checkout, or the copy inside an installed wheel."""
 
 _DATA_KEYS = ("participants", "columns", "conditions", "keep", "units")
 
@@ -36,7 +43,7 @@ def _merged(defaults: Settings, own: Mapping[str, Any]) -> Settings:
     return merged
 
 
-def _explain(error: jsonschema.ValidationError) -> str:
+def _explain(error: "jsonschema.ValidationError") -> str:
     where = [str(key) for key in error.absolute_path]
     if error.validator == "additionalProperties" or "propertyNames" in error.schema_path:
         schema: Any = error.schema
@@ -69,6 +76,8 @@ def _keep_real_and_simulated_apart(settings: Settings, defaults: Settings) -> No
 
 def load_settings(config: Mapping[str, Any] | Path | str | None = None) -> Settings:
     """A config, or a config file, merged into the defaults and checked."""
+    import jsonschema
+
     own = _read_yaml(Path(config)) if isinstance(config, Path | str) else config or {}
     defaults = _read_yaml(ROOT / "config.yaml")
     # JSON has only text for keys, so a label such as 0.06 need not be quoted.

@@ -9,14 +9,14 @@ from matplotlib.figure import Figure
 
 from movingdots.analysis.predictions import fitted_prediction
 from movingdots.config import load_settings
+from movingdots.data.sitting import Sitting
 from movingdots.figures.responses import responses_and_fit
 from movingdots.fitting import fit as fitting
 from movingdots.fitting.result import Fit
 from movingdots.models import models_named, predict
-from movingdots.models.responses import Responses
+from movingdots.pipeline.study import Study, load_study
 from movingdots.seeding import stream
 from movingdots.simulation.design import PAPER, low_contrast_directions
-from movingdots.study import Study, load_study
 
 
 def read(config: Path | str | None = None, **settings: Any) -> Study:
@@ -26,7 +26,7 @@ def read(config: Path | str | None = None, **settings: Any) -> Study:
     return load_study(load_settings(config or {"cohort": "notebook", **settings}))
 
 
-def fit(model: str, responses: Responses, effort: int = 1) -> Fit:
+def fit(model: str, responses: Sitting, effort: int = 1) -> Fit:
     """The same fit as the workflow's. `effort` multiplies the number of starts."""
     return fitting.fit(models_named([model], "model")[0], responses, effort=effort)
 
@@ -38,17 +38,17 @@ def simulate(
     seed: int,
     trials: int = 200,
     no_stimulus_trials: int = 100,
-) -> Responses:
+) -> Sitting:
     """One person in the paper's design. Only models of detection get no-stimulus trials."""
     [chosen], rng = models_named([model], "model"), stream(seed, "notebook")
     directions = low_contrast_directions(trials, rng, no_stimulus_trials * chosen.detects)
     estimates = predict.simulate(chosen, parameters, sigma_m, PAPER, directions, rng)
-    return Responses(directions, estimates, sigma_m, PAPER, simulated=True)
+    return Sitting.of(directions, estimates, sigma_m, PAPER, simulated=True)
 
 
-def plot(responses: Responses, *fits: Fit) -> Figure:
+def plot(responses: Sitting, *fits: Fit) -> Figure:
     """The estimates at each direction, with each fit's density over them."""
-    stimuli = np.unique(responses.direction[~np.isnan(responses.direction + responses.estimate)])
+    stimuli = np.unique(responses.direction[responses.fitted()])
     curves = {
         each.model: fitted_prediction(each, responses.design, stimuli, 720)
         for each in fits

@@ -11,12 +11,12 @@ LIBRARY = ROOT / "workflow" / "movingdots"
 sys.path[:0] = [str(LIBRARY.parent), str(ROOT / "workflow" / "rules")]
 
 from console import quieten, stop_on_input_error
-from movingdots import catalogue, fingerprint, results_folder
+from movingdots.pipeline import catalogue, fingerprint, results_folder
 from movingdots.config import load_settings
 from movingdots.errors import InputError
-from movingdots.plan import Plan
-from movingdots.quantities import PREDICTED_MODELS
-from movingdots.reading.sources import cohort_files
+from movingdots.pipeline.plan import Plan
+from movingdots.analysis.outcomes import PREDICTED_MODELS
+from movingdots.data.sources import cohort_files
 from workers import run_in_worker
 
 with stop_on_input_error():
@@ -186,7 +186,7 @@ def start_run():
         reading = any(job.is_checkpoint for job in workflow.dag.needrun_jobs())
         # Under conda this process may lack the libraries; the job then does the refusing.
         if reading and not USES_CONDA:
-            from movingdots.study import load_study
+            from movingdots.pipeline.study import load_study
 
             study = None if SIMULATED else load_study(SETTINGS)
             people = study.signatures() if study else []

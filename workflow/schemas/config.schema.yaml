@@ -64,6 +64,9 @@ properties:
     type: object
     additionalProperties: false
     properties:
+      period:
+        description: 360 for directions, or 180 for orientations.
+        enum: [180, 360]
       frequent_directions:
         description: A list of degrees from the reference.
         type: array
@@ -106,6 +109,64 @@ properties:
     description: A list of model names.
     $ref: "#/$defs/names"
     minItems: 1
+  covariates:
+    description: A list of columns of the participants table.
+    $ref: "#/$defs/names"
+    type: array
+  baselines:
+    description: A grouping, then the level that its others are contrasted with.
+    type: object
+    additionalProperties: { type: string }
+  model_files:
+    description: A list of Python files.
+    type: array
+    uniqueItems: true
+    items: { type: string, minLength: 1 }
+  reference_model:
+    description: The name of one of the fitted models.
+    type: [string, "null"]
+  parameters:
+    description: A parameter's name, then its by, fixed or bounds.
+    type: object
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      properties:
+        by: { type: string, minLength: 1, description: A column of the trials. }
+        fixed: { type: number }
+        bounds:
+          description: The lowest value, then the highest.
+          type: array
+          items: { type: number }
+          minItems: 2
+          maxItems: 2
+  cross_validation:
+    type: object
+    additionalProperties: false
+    properties:
+      folds:
+        description: From 2 to 20, or 0 for none.
+        type: integer
+        minimum: 0
+        maximum: 20
+        not: { const: 1 }
+  figures:
+    type: object
+    additionalProperties: false
+    properties:
+      width_mm: { type: number, minimum: 50, maximum: 400 }
+      font: { type: string, minLength: 1 }
+      dpi: { type: integer, minimum: 50, maximum: 1200 }
+      formats: { type: array, minItems: 1, uniqueItems: true, items: { enum: [png, pdf, svg, tiff] } }
+      palette:
+        description: A seaborn palette's name, or a list of colours.
+        type: [string, array, "null"]
+        minItems: 1
+        items: { type: string }
+      names:
+        description: A column or level, then the name to show.
+        type: object
+        additionalProperties: { type: string }
   recovery:
     type: object
     additionalProperties: false

@@ -3,6 +3,6 @@
 from pathlib import Path
 
 from job import Job
-from movingdots import bessel
+from movingdots.likelihood import bessel
 
 bessel.save_table(Path(Job().output.table))

@@ -9,16 +9,16 @@ from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING, Any
 
+from movingdots.config import Settings
 from movingdots.errors import InputError
 from movingdots.fitting.result import Fit
-from movingdots.plan import Plan
-from movingdots.settings import Settings
+from movingdots.pipeline.plan import Plan
 
 # The simulations' many jobs have no tables, so pandas is imported only where it is used.
 if TYPE_CHECKING:
     import pandas as pd
 
-    from movingdots.study import Study
+    from movingdots.pipeline.study import Study
 
 
 def _report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
@@ -54,7 +54,7 @@ class Job:
         return Plan.load(self.input.plan) if self.input.get("plan") else None
 
     def table(self, name: str) -> "pd.DataFrame":
-        from movingdots.tables import read_table
+        from movingdots.pipeline.tables import read_table
 
         plan = self.study.plan if self.input.get("study") else self.plan
         return read_table(self.input[name], plan.groups if plan else ())
@@ -68,7 +68,7 @@ class Job:
 
     def write(self, simulated: bool | None = None, **tables: "pd.DataFrame") -> None:
         """Writes each table to the output of its name."""
-        from movingdots.tables import write_table
+        from movingdots.pipeline.tables import write_table
 
         label = self.study.plan.simulated if simulated is None else simulated
         for name, table in tables.items():

@@ -5,8 +5,8 @@ import sys
 from pathlib import Path
 
 from job import Job
-from movingdots import results_folder
-from movingdots.study import load_study
+from movingdots.pipeline import results_folder
+from movingdots.pipeline.study import load_study
 
 job = Job()
 study = load_study(job.settings | dict(job.input.items()))

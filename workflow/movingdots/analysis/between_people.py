@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from movingdots.plan import Plan
-from movingdots.quantities import BAYES_PARAMETERS
+from movingdots.analysis.outcomes import BAYES_PARAMETERS
+from movingdots.pipeline.plan import Plan
 from movingdots.statistics.association import associate
 from movingdots.statistics.ranks import rank_sum
 from movingdots.statistics.samples import median

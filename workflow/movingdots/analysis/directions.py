@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from movingdots.analysis.outcomes import BY_DIRECTION
 from movingdots.circular import wrap
-from movingdots.quantities import BY_DIRECTION
+from movingdots.data.trials import no_stimulus, settled
+from movingdots.pipeline.study import Study
 from movingdots.statistics.ranks import signed_rank
 from movingdots.statistics.samples import median
 from movingdots.statistics.within_subject import within_subject_error
-from movingdots.study import Study
-from movingdots.trials import no_stimulus, settled
 
 _BIN_WIDTH = 16
 

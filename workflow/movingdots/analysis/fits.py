@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 import pandas as pd
 
+from movingdots.analysis.outcomes import BAYES_PARAMETERS
 from movingdots.fitting.result import Fit
-from movingdots.quantities import BAYES_PARAMETERS
 
 Fits = Mapping[tuple[str, str], Fit]
 """By participant and model."""

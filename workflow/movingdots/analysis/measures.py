@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from movingdots.analysis.outcomes import MEASURES
 from movingdots.circular import Array, wrap
+from movingdots.config import Settings
+from movingdots.data.trials import errors, low_contrast, no_stimulus, seen, settled
 from movingdots.fitting.lapse_mixture import LapseMixture, fit_lapse_mixture
-from movingdots.quantities import MEASURES
-from movingdots.settings import Settings
-from movingdots.study import Study
-from movingdots.trials import errors, low_contrast, no_stimulus, seen, settled
+from movingdots.pipeline.study import Study
 
 # A wider bell cannot be told from lapses.
 _MAX_SD = 90

@@ -4,12 +4,12 @@ import pandas as pd
 
 from movingdots.analysis.between_people import ordered_levels
 from movingdots.analysis.fits import Fits
+from movingdots.config import Settings
 from movingdots.models import MODELS
+from movingdots.pipeline.study import Study
 from movingdots.pooling.hierarchy import Hierarchy
 from movingdots.pooling.person import Person
-from movingdots.settings import Settings
 from movingdots.statistics import MIN_PAIRS
-from movingdots.study import Study
 
 _EFFECT_COLUMNS = [
     "trait",

@@ -7,11 +7,11 @@ from movingdots.analysis.directions import mean_and_error, wide
 from movingdots.analysis.fits import Fits
 from movingdots.analysis.measures import bias_and_sd
 from movingdots.circular import Array, wrap
+from movingdots.config import Settings
+from movingdots.data.sitting import Design
 from movingdots.fitting.result import Fit
 from movingdots.models import MODELS
 from movingdots.models.predict import Prediction, predict
-from movingdots.models.task import Design
-from movingdots.settings import Settings
 
 _PREDICTED = ["bias", "sd", "detection"]
 

@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from movingdots.study import Study
-from movingdots.trials import STAIRCASES
+from movingdots.data.trials import STAIRCASES
+from movingdots.pipeline.study import Study
 
 _PANELS = "background_luminance"
 

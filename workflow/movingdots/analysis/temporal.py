@@ -13,12 +13,12 @@ from scipy import stats
 
 from movingdots.analysis.measures import chance_share, near_frequent
 from movingdots.circular import Array
-from movingdots.settings import Settings
+from movingdots.config import Settings
+from movingdots.data.trials import low_contrast, no_stimulus, seen
+from movingdots.pipeline.study import Study
 from movingdots.statistics import SIGNIFICANCE
 from movingdots.statistics.ranks import Tail, signed_rank
 from movingdots.statistics.samples import median
-from movingdots.study import Study
-from movingdots.trials import low_contrast, no_stimulus, seen
 
 TAILS: dict[str, Tail] = {"rt_ratio": "less", "detection_ratio": "greater", "p_rel": "greater"}
 

@@ -11,11 +11,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from movingdots.analysis.outcomes import BY_DIRECTION, MEASURES
+from movingdots.config import Settings
 from movingdots.models import MODELS
 from movingdots.models.definition import SIGMA_M
-from movingdots.plan import Plan
-from movingdots.quantities import BY_DIRECTION, MEASURES
-from movingdots.settings import Settings
+from movingdots.pipeline.plan import Plan
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 BLACK, RED, BLUE, GREEN, GREY = "#000000", "#D55E00", "#0072B2", "#009E73", "#8C8C8C"

@@ -18,7 +18,7 @@ from movingdots.figures.canvas import (
     panels,
     strip,
 )
-from movingdots.wording import p_phrase
+from movingdots.figures.wording import p_phrase
 
 _PRIOR_DENSITY = "Prior density (per °)"
 

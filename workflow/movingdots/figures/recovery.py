@@ -5,7 +5,7 @@ import math
 from matplotlib.figure import Figure
 
 from movingdots.figures.canvas import Sources, axis_label, diagonal, dots, panels
-from movingdots.wording import number
+from movingdots.figures.wording import number
 
 
 def _recovery(sources: Sources, model: str, columns: int) -> Figure:

@@ -5,25 +5,22 @@ from collections.abc import Mapping
 from itertools import cycle
 
 import matplotlib as mpl
-import numpy as np
 from matplotlib.figure import Figure
 
 from movingdots.circular import Array
+from movingdots.data.sitting import Sitting
 from movingdots.figures.canvas import BLUE, GREEN, RED, THEME, guide, panels
+from movingdots.figures.wording import directions
 from movingdots.models.predict import Prediction
-from movingdots.models.responses import Responses
-from movingdots.wording import directions
 
 
 @mpl.rc_context(THEME)
 def responses_and_fit(
-    responses: Responses, stimuli: Array, curves: Mapping[str, Prediction]
+    responses: Sitting, stimuli: Array, curves: Mapping[str, Prediction]
 ) -> Figure:
     figure, axes = panels(math.ceil(len(stimuli) / 3), 3, responses.simulated, 1.7)
     for index, (stimulus, ax) in enumerate(zip(stimuli.tolist(), axes.flat, strict=False)):
-        estimates = responses.estimate[
-            (responses.direction == stimulus) & ~np.isnan(responses.estimate)
-        ]
+        estimates = responses.estimate[(responses.direction == stimulus) & responses.fitted()]
         ax.hist(estimates, 45, (-180, 180), density=True, color="#C9C9C9")
         for (name, curve), colour in zip(curves.items(), cycle([BLUE, RED, GREEN])):
             ax.plot(

@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from movingdots.figures.canvas import BLACK, BLUE, GREEN, RED, Sources, axis_label, guide, panels
-from movingdots.wording import number
+from movingdots.figures.wording import number
 
 
 def confusion(sources: Sources) -> Figure:

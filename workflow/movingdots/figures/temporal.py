@@ -5,8 +5,8 @@ import math
 from matplotlib.figure import Figure
 
 from movingdots.figures.canvas import BLUE, PAGE_WIDTH, RED, Sources, guide, panels, strip
+from movingdots.figures.wording import directions, p_value
 from movingdots.statistics import SIGNIFICANCE
-from movingdots.wording import directions, p_value
 
 _MOST_POINTS = 20
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.figure import Figure
 
+from movingdots.analysis.outcomes import BAYES_PARAMETERS
 from movingdots.figures.canvas import RED, Sources, axis_label, dots, literal, panels
-from movingdots.quantities import BAYES_PARAMETERS
-from movingdots.wording import number, p_phrase
+from movingdots.figures.wording import number, p_phrase
 
 _BEHAVIOUR = ("mean_abs_bias", "mean_sd", "hallucinations")
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from movingdots.circular import Array
+from movingdots.data.sitting import Sitting
 from movingdots.fitting import TRIALS_PER_PARAMETER
 from movingdots.fitting.climb import Peak
 from movingdots.fitting.result import Fit
@@ -14,7 +15,6 @@ from movingdots.fitting.surface import Surface
 from movingdots.models.definition import Model, Nesting, Values
 from movingdots.models.layout import Layout, expand
 from movingdots.models.likelihood import Likelihood
-from movingdots.models.responses import Responses
 
 # The search's integrals are rough, so peaks this close to the best may change places.
 _CONTENDER_GAP = 0.3
@@ -31,7 +31,7 @@ def _as_larger(model: Model, smaller: Layout, vector: Array) -> Values:
     return model.contains.translate(_as_larger(model.contains.model, smaller, vector), smaller.task)
 
 
-def _from_contained(layout: Layout, responses: Responses, contained: Fit | None) -> list[Solution]:
+def _from_contained(layout: Layout, responses: Sitting, contained: Fit | None) -> list[Solution]:
     """The contained model's optimum, which the search can then only improve on."""
     smaller = layout.model.contained(responses.design)
     if smaller is None:
@@ -55,7 +55,7 @@ class _Candidate(NamedTuple):
 
 
 def _candidates(
-    likelihood: Likelihood, responses: Responses, seeds: list[Array], effort: int, scattered: bool
+    likelihood: Likelihood, responses: Sitting, seeds: list[Array], effort: int, scattered: bool
 ) -> list[_Candidate]:
     """Searches each form of the model in turn, starting also from the best so far."""
     own = likelihood.layout
@@ -82,15 +82,15 @@ def _candidates(
     return [c for c in found[:_CONTENDERS] if c.peak.height > found[0].peak.height - _CONTENDER_GAP]
 
 
-def fit(model: Model, responses: Responses, contained: Fit | None = None, effort: int = 1) -> Fit:
+def fit(model: Model, responses: Sitting, contained: Fit | None = None, effort: int = 1) -> Fit:
     """The global maximum of the likelihood, by a search with no randomness in it.
 
     `contained` is this person's fit of `model.contained`, and is computed if not given.
     `effort` multiplies the number of starts.
     """
-    used = responses.used_by(model)
+    used = responses.fitted(model.detects)
     n, k = int(used.sum()), len(expand(model, responses.design))
-    estimates = int(np.count_nonzero(~np.isnan(responses.estimate[used])))
+    estimates = int(np.count_nonzero(responses.seen[used]))
     if estimates < TRIALS_PER_PARAMETER * k:
         reason = f"{estimates} seen trials, and {k} parameters need {TRIALS_PER_PARAMETER * k}"
         return Fit(model.name, n, k, responses.sigma_m, skipped=reason)
@@ -124,7 +124,7 @@ def fit(model: Model, responses: Responses, contained: Fit | None = None, effort
     )
 
 
-def fit_each(models: Iterable[Model], responses: Responses) -> dict[str, Fit]:
+def fit_each(models: Iterable[Model], responses: Sitting) -> dict[str, Fit]:
     """In order, each starting from the fit of the model that it contains, if that came first."""
     fits: dict[str, Fit] = {}
     for model in models:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import nlopt
 import numpy as np
 
-from movingdots import bessel
 from movingdots.circular import TAU, Array, concentration, decay, wrap
+from movingdots.likelihood import bessel
 
 _STARTS = 3
 _CENTRES = 12

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from movingdots.config import Settings
 from movingdots.errors import InputError
 from movingdots.models import bayes, full, strategies
 from movingdots.models.definition import Model
@@ -12,6 +13,11 @@ MODELS: dict[str, Model] = {
     for model in vars(module).values()
     if isinstance(model, Model)
 }
+
+
+def available_models(settings: Settings) -> dict[str, Model]:
+    """Every model that this config can name."""
+    return MODELS
 
 
 def models_named(names: Iterable[str], config_key: str) -> list[Model]:

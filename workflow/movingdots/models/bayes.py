@@ -5,11 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from movingdots.circular import Array, wrap
+from movingdots.data.sitting import Design
 from movingdots.models.cancellation import with_cancellation
 from movingdots.models.definition import Model, Nesting, Values, angle, share, width
 from movingdots.models.integration import percept
 from movingdots.models.observer import Observer, Prior
-from movingdots.models.task import Design, Task
+from movingdots.models.task import Task
 
 THETA_EXP = angle("theta_exp", r"\theta_{exp}", (0, 180), 40)
 SIGMA_EXP = width("sigma_exp", r"\sigma_{exp}", 15)

@@ -7,7 +7,8 @@ from typing import Literal
 import numpy as np
 
 from movingdots.circular import Array
-from movingdots.models.task import Design, Task
+from movingdots.data.sitting import Design
+from movingdots.models.task import Task
 
 Values = Mapping[str, Array]
 """Parameter values, angles in radians, with the axes (setting, stimulus or 1, 1)."""

@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from movingdots.circular import Array
+from movingdots.data.sitting import Design
 from movingdots.models.definition import Model, Parameter, Values
-from movingdots.models.task import GLANCE, ROUGH, Design, Task
+from movingdots.models.task import GLANCE, ROUGH, Task
 
 
 def expand(model: Model, design: Design) -> dict[str, tuple[Parameter, float | None]]:

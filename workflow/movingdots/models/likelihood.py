@@ -5,9 +5,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from movingdots.circular import TAU, Array, harmonics, unit, von_mises_moments
+from movingdots.data.sitting import Sitting
 from movingdots.models.definition import Model
 from movingdots.models.layout import Layout
-from movingdots.models.responses import Responses
 
 FLOOR = 1e-10
 _REFINEMENTS = [2**power for power in range(1, 10)]
@@ -24,11 +24,11 @@ def density_basis(estimate: Array, motor: Array) -> Array:
 class Likelihood:
     """Evaluates many parameter vectors at once, one a row."""
 
-    def __init__(self, model: Model, responses: Responses) -> None:
-        used = responses.used_by(model)
+    def __init__(self, model: Model, responses: Sitting) -> None:
+        used = responses.fitted(model.detects)
         direction = responses.direction[used]
         flip = model.flips(direction)
-        estimate = np.radians(flip * responses.estimate[used])
+        estimate = np.radians(flip * np.where(responses.seen, responses.estimate, np.nan)[used])
         stimuli, stimulus = np.unique(flip * direction, return_inverse=True)
         seen = ~np.isnan(estimate)
         self.n = len(estimate)
@@ -72,7 +72,7 @@ class Likelihood:
         return float(values[-1]), refinement // 4
 
 
-def log_likelihood(model: Model, parameters: Mapping[str, float], responses: Responses) -> float:
+def log_likelihood(model: Model, parameters: Mapping[str, float], responses: Sitting) -> float:
     """The natural log of the density per radian, summed over the model's trials."""
     likelihood = Likelihood(model, responses)
     return likelihood.converged(likelihood.layout.vector(parameters))[0]

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from movingdots import bessel
 from movingdots.circular import Array, concentration, decay, unit, von_mises_moments
+from movingdots.likelihood import bessel
 from movingdots.models.batches import distinct
 from movingdots.models.task import Task
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from movingdots.circular import TAU, Array, wrap
+from movingdots.data.sitting import Design
 from movingdots.models.definition import Model
 from movingdots.models.layout import Layout
-from movingdots.models.task import Design
 
 _REFINEMENT = 8
 _POINTS = 7200

@@ -18,14 +18,6 @@ GLANCE, ROUGH = -1, 0
 """In place of a refinement: just precise enough to choose starts with, and to search with."""
 
 
-@dataclass(frozen=True)
-class Design:
-    """A cohort's low-contrast directions and the frequent ones, in degrees."""
-
-    directions: tuple[float, ...]
-    frequent: tuple[float, ...]
-
-
 @dataclass(frozen=True, eq=False)
 class Task:
     """The stimuli to predict for, and the person's motor noise, in radians.

@@ -11,11 +11,11 @@ import numpy as np
 from scipy import special
 
 from movingdots.circular import TAU, Array, von_mises_density
+from movingdots.data.sitting import Sitting
 from movingdots.fitting.result import Fit
 from movingdots.fitting.stretch import Stretch
 from movingdots.models.definition import SIGMA_M, Model
 from movingdots.models.likelihood import Likelihood
-from movingdots.models.responses import Responses
 from movingdots.models.task import ROUGH
 from movingdots.pooling.weights import fitted_proposal, heavy_tailed
 
@@ -26,7 +26,7 @@ _MOTOR_REACH = 12
 
 
 class Person(NamedTuple):
-    responses: Responses
+    responses: Sitting
     plain: Fit
     """Tells the sampler where to look first."""
 

@@ -10,13 +10,8 @@ from movingdots.analysis import priors
 from movingdots.analysis.fits import Fits
 from movingdots.analysis.predictions import fitted_prediction
 from movingdots.circular import Array
-from movingdots.fitting.result import Fit
-from movingdots.models import MODELS
-from movingdots.reporting.charts import HEIGHT, WIDTH, Chart
-from movingdots.reporting.templates import TEMPLATES
-from movingdots.settings import Settings
-from movingdots.study import Study
-from movingdots.trials import (
+from movingdots.config import Settings
+from movingdots.data.trials import (
     STAIRCASES,
     errors,
     high_contrast,
@@ -25,7 +20,12 @@ from movingdots.trials import (
     seen,
     settled,
 )
-from movingdots.wording import directions
+from movingdots.figures.wording import directions
+from movingdots.fitting.result import Fit
+from movingdots.models import MODELS
+from movingdots.pipeline.study import Study
+from movingdots.reporting.charts import HEIGHT, WIDTH, Chart
+from movingdots.reporting.templates import TEMPLATES
 
 _BIN_EDGES = np.linspace(-180, 180, 46)
 

@@ -9,11 +9,12 @@ from typing import Any
 import pandas as pd
 import yaml
 
-from movingdots import __version__, catalogue, fingerprint
-from movingdots.plan import Plan
-from movingdots.quantities import BAYES_PARAMETERS
+from movingdots import __version__
+from movingdots.analysis.outcomes import BAYES_PARAMETERS
+from movingdots.config import Settings
+from movingdots.pipeline import catalogue, fingerprint
+from movingdots.pipeline.plan import Plan
 from movingdots.reporting.templates import TEMPLATES
-from movingdots.settings import Settings
 
 
 def _parameter_summary(people: pd.DataFrame) -> list[dict[Any, Any]]:

@@ -5,8 +5,8 @@ from urllib.parse import quote
 import jinja2
 from markupsafe import Markup
 
-from movingdots import wording
-from movingdots.bundle import ROOT
+from movingdots.config import ROOT
+from movingdots.figures import wording
 from movingdots.statistics import SIGNIFICANCE
 
 _GREEK = {"theta": "θ", "sigma": "σ", "alpha": "α", "pi": "π"}

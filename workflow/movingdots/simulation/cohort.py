@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 
 from movingdots.circular import Array
+from movingdots.config import Settings
 from movingdots.models.bayes import BAYES
 from movingdots.models.definition import SIGMA_M
 from movingdots.seeding import stream
-from movingdots.settings import Settings
-from movingdots.simulation.population import draw_value
 from movingdots.simulation.session import run_sessions
+from movingdots.simulation.truth import draw_value
 
 
 class SimulatedCohort(NamedTuple):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from movingdots.circular import Array
-from movingdots.models.task import Design
+from movingdots.data.sitting import Design
 
 PAPER = Design(tuple(map(float, range(-64, 65, 16))), (-32.0, 32.0))
 RUN_LENGTH = 567

@@ -4,10 +4,10 @@ from typing import Any
 
 import pandas as pd
 
+from movingdots.config import Settings
 from movingdots.fitting.fit import fit_each
 from movingdots.models.definition import Model
 from movingdots.seeding import stream
-from movingdots.settings import Settings
 from movingdots.simulation.recovery import draw_truth, synthetic_responses
 
 

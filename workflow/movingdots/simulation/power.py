@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 
 from movingdots.circular import Array
+from movingdots.config import Settings
 from movingdots.fitting.fit import fit
 from movingdots.models.bayes import BAYES
 from movingdots.seeding import stream
-from movingdots.settings import Settings
-from movingdots.simulation.population import linked_trait
 from movingdots.simulation.recovery import draw_truth, synthetic_responses
+from movingdots.simulation.truth import linked_trait
 from movingdots.statistics import SIGNIFICANCE
 from movingdots.statistics.robust import robust_line
 

@@ -5,16 +5,16 @@ from collections.abc import Mapping
 import numpy as np
 
 from movingdots.circular import concentration
+from movingdots.config import Settings
+from movingdots.data.sitting import Sitting
 from movingdots.fitting.fit import fit
 from movingdots.fitting.lapse_mixture import motor_noise
 from movingdots.models.definition import Model
 from movingdots.models.layout import expand
 from movingdots.models.predict import simulate
-from movingdots.models.responses import Responses
 from movingdots.seeding import stream
-from movingdots.settings import Settings
 from movingdots.simulation.design import HIGH_CONTRAST_TRIALS, PAPER, low_contrast_directions
-from movingdots.simulation.population import draw_person
+from movingdots.simulation.truth import draw_person
 
 
 def draw_truth(model: Model, rng: np.random.Generator, spread: float = 1) -> dict[str, float]:
@@ -29,14 +29,14 @@ def synthetic_responses(
     rng: np.random.Generator,
     trials: int = 200,
     no_stimulus_trials: int = 100,
-) -> Responses:
+) -> Sitting:
     """Trials in the paper's proportions. σ_m is estimated, as for a real person."""
     parameters = dict(truth)
     sigma_m = parameters.pop("sigma_m")
     directions = low_contrast_directions(trials, rng, no_stimulus_trials * model.detects)
     estimates = simulate(model, parameters, sigma_m, PAPER, directions, rng)
     errors = np.degrees(rng.vonmises(0, concentration(np.radians(sigma_m)), HIGH_CONTRAST_TRIALS))
-    return Responses(directions, estimates, motor_noise(errors), PAPER, True, errors)
+    return Sitting.of(directions, estimates, motor_noise(errors), PAPER, True, errors)
 
 
 def recover(model: Model, person: int, recovery: Settings, seed: int) -> list[dict[str, object]]:

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import IO
 
-from movingdots.catalogue import FIGURES, TABLES
 from movingdots.errors import InputError
-from movingdots.plan import Plan
+from movingdots.pipeline.catalogue import FIGURES, TABLES
+from movingdots.pipeline.plan import Plan
 
 _ORIGIN = "work/origin.json"
 

@@ -4,18 +4,18 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from movingdots.reading.consistency import check_consistency
-from movingdots.reading.labels import natural_order
-from movingdots.reading.participants import Participants, read_participants
-from movingdots.reading.sources import trial_files
-from movingdots.reading.trial_file import read_trial_file
-from movingdots.settings import Settings
-from movingdots.trials import COLUMNS
+from movingdots.config import Settings
+from movingdots.data.consistency import check_consistency
+from movingdots.data.labels import natural_order
+from movingdots.data.participants import Participants, read_participants
+from movingdots.data.sources import trial_files
+from movingdots.data.trial_file import read_trial_file
+from movingdots.data.trials import COLUMNS
 
 
 class Cohort(NamedTuple):
     trials: pd.DataFrame
-    """See `movingdots.trials`."""
+    """See `movingdots.data.trials`."""
     participants: Participants
     simulated: bool
     """Whether any row has 'simulated' in a column named 'source'."""

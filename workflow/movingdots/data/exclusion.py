@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from movingdots.config import Settings
+from movingdots.data.trials import errors, high_contrast, seen
 from movingdots.errors import InputError
-from movingdots.settings import Settings
-from movingdots.trials import errors, high_contrast, seen
 
 # Motor noise, which every model needs, cannot be estimated from fewer.
 MIN_SEEN_HIGH_CONTRAST = 5

@@ -3,25 +3,25 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
-from movingdots.analysis.exclusion import exclusion_table
+from movingdots.config import Settings
+from movingdots.data.cohort import read_cohort
+from movingdots.data.exclusion import exclusion_table
+from movingdots.data.sitting import Design, Sitting
+from movingdots.data.trials import errors, high_contrast, seen
 from movingdots.errors import InputError
 from movingdots.fitting.lapse_mixture import motor_noise
-from movingdots.models.responses import Responses
-from movingdots.models.task import Design
-from movingdots.plan import Plan
-from movingdots.planner import make_plan
-from movingdots.reading.cohort import read_cohort
-from movingdots.settings import Settings
-from movingdots.trials import errors, high_contrast, seen
+from movingdots.pipeline.plan import Plan
+from movingdots.pipeline.planner import make_plan
 
 
 @dataclass(frozen=True, eq=False)
 class Study:
     plan: Plan
     all_trials: pd.DataFrame
-    """Of the excluded too. `movingdots.trials` lists the columns."""
+    """Of the excluded too. `movingdots.data.trials` lists the columns."""
     participants: pd.DataFrame
     """The included people's traits and groups, indexed by id."""
     exclusion: pd.DataFrame
@@ -44,20 +44,23 @@ class Study:
         hashes = pd.util.hash_pandas_object(self.all_trials[["trial", "estimate"]], index=False)
         return [f"{total:x}" for total in hashes.groupby(self.all_trials["participant"]).sum()]
 
-    def responses(self, participant: str) -> Responses:
+    def responses(self, participant: str) -> Sitting:
         """What the models are fitted to."""
         if participant not in self.plan.included:
             raise InputError(f"No included participant has the id {participant!r}. Ids are text.")
         own = self.trials_of[participant]
-        fitted = own[own["settled"] & (own["condition"] != "high")]
-        motor_errors = errors(seen(high_contrast(own)))
-        return Responses(
-            fitted["direction"].to_numpy(),
-            fitted["estimate"].where(fitted["seen"]).to_numpy(),
-            motor_noise(motor_errors),
-            self.design,
-            self.plan.simulated,
-            motor_errors,
+        high = (own["condition"] == "high").to_numpy()
+        asked = own["detected"].notna().any()
+        return Sitting(
+            direction=own["direction"].to_numpy(),
+            estimate=own["estimate"].where(own["answered"]).to_numpy(),
+            detected=own["detected"].to_numpy() if asked else np.ones(len(own)),
+            scored=own["settled"].to_numpy() & ~high,
+            high_contrast=high,
+            reference=np.zeros(len(own)),
+            sigma_m=motor_noise(errors(seen(high_contrast(own)))),
+            design=self.design,
+            simulated=self.plan.simulated,
         )
 
 

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from movingdots.data import limits
 from movingdots.errors import InputError
-from movingdots.reading import limits
 
 HeaderScore = Callable[[Sequence[str]], int]
 """How many of the expected column names a row holds."""

@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from movingdots.circular import Array
+from movingdots.data.formats import read_grid
 from movingdots.errors import InputError
-from movingdots.reading.formats import read_grid
 
 MISSING = frozenset(
     {"", "na", "n/a", "#n/a", "nan", "none", "null", "undefined", "[]", "-", "--", "."}

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from movingdots.circular import Array
-from movingdots.errors import InputError
-from movingdots.reading.labels import (
+from movingdots.config import Settings
+from movingdots.data.labels import (
     FORMULA_RULE,
     ID_HEADERS,
     is_formula,
@@ -15,10 +15,10 @@ from movingdots.reading.labels import (
     natural_order,
     read_ids,
 )
-from movingdots.reading.quantities import CODE_RULE
-from movingdots.reading.sheet import MISSING, Sheet, value_key
-from movingdots.reading.sources import checked_file
-from movingdots.settings import Settings
+from movingdots.data.sheet import MISSING, Sheet, value_key
+from movingdots.data.sources import checked_file
+from movingdots.data.units import CODE_RULE
+from movingdots.errors import InputError
 
 QUESTIONNAIRES = ("AQ", "RISC", "SPQ")
 _DEFAULT_GROUP = "background_luminance"

@@ -7,18 +7,18 @@ import numpy as np
 import pandas as pd
 
 from movingdots.circular import Array
-from movingdots.errors import InputError
-from movingdots.reading.labels import ID_HEADERS, ID_RULE, is_safe_id, loose_id, read_ids
-from movingdots.reading.quantities import (
+from movingdots.config import Settings
+from movingdots.data.labels import ID_HEADERS, ID_RULE, is_safe_id, loose_id, read_ids
+from movingdots.data.sheet import Sheet, is_missing, tidy, value_key
+from movingdots.data.trials import CONDITIONS, LOW_CONTRAST
+from movingdots.data.units import (
     CODE_RULE,
     read_angles,
     read_times,
     relative_angles,
     snapped,
 )
-from movingdots.reading.sheet import Sheet, is_missing, tidy, value_key
-from movingdots.settings import Settings
-from movingdots.trials import CONDITIONS, LOW_CONTRAST
+from movingdots.errors import InputError
 
 _COLUMNS = (
     *("participant", "trial", "condition", "direction", "estimate", "estimate_x", "estimate_y"),

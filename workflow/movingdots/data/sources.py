@@ -4,9 +4,9 @@ import glob
 import re
 from pathlib import Path
 
+from movingdots.config import Settings
+from movingdots.data import limits
 from movingdots.errors import InputError
-from movingdots.reading import limits
-from movingdots.settings import Settings
 
 PLACEHOLDER = "{participant}"
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from movingdots.circular import TAU, Array, wrap
-from movingdots.reading.sheet import Sheet
+from movingdots.data.sheet import Sheet
 
 CODE_RULE = "looks like a code for a missing value. Leave such cells empty."
 # Fewer values than this could all be small by chance.

@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
+from movingdots.config import Settings
+from movingdots.data import limits
+from movingdots.data.trials import low_contrast
 from movingdots.errors import InputError
-from movingdots.reading import limits
-from movingdots.settings import Settings
-from movingdots.trials import low_contrast
 
 # So many identical responses in a row are a pasted block, never a coincidence.
 _REPEATED_RUN = 12

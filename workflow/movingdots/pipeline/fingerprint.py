@@ -11,7 +11,7 @@ from functools import cache
 from importlib import metadata
 from pathlib import Path
 
-_PACKAGE = Path(__file__).parent
+_PACKAGE = Path(__file__).parents[1]
 LIBRARIES = ("numpy", "scipy", "nlopt", "pandas", "matplotlib", "jinja2")
 
 

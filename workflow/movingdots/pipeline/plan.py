@@ -1,10 +1,10 @@
 """What a run will do, as decided from the data. Snakemake loads this, so it stays light."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from movingdots.catalogue import titled
+from movingdots.pipeline.catalogue import titled
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,23 @@ class Plan:
     left_out: dict[str, str]
     """The name of each analysis that is not run, and why."""
     notes: list[str]
+    reference_model: str
+    """The one whose parameters meet traits, groups, pooling and the figures."""
+    sittings: list[list[str]]
+    """The included ones, each as its values of `keys`."""
+    visits: list[str] = field(default_factory=list)
+    """In order; empty if the trials have none."""
+    period: float = 360
+    continuous: bool = False
+    """If so, `directions` are the centres of equal bins."""
+    covariates: list[str] = field(default_factory=list)
+    levels: dict[str, list[str]] = field(default_factory=dict)
+    """Of each grouping and each text covariate, the baseline first."""
+
+    @property
+    def keys(self) -> list[str]:
+        """The columns that name a sitting."""
+        return ["participant", "visit"] if self.visits else ["participant"]
 
     @property
     def other_traits(self) -> list[str]:

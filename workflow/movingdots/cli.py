@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from movingdots import __version__
-from movingdots.bundle import ROOT
+from movingdots.config import ROOT
 from movingdots.errors import InputError
 
 _CONFIG = "cohort.yaml"
@@ -40,7 +40,7 @@ def _init(folder: Path) -> None:
 
 def _check(config: Path) -> None:
     from movingdots.config import load_settings
-    from movingdots.study import load_study
+    from movingdots.pipeline.study import load_study
 
     settings = load_settings(config)
     if settings["trials"] is None:

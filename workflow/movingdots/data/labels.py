@@ -3,8 +3,8 @@
 import re
 
 from movingdots.circular import Array
-from movingdots.reading import limits
-from movingdots.reading.sheet import Sheet
+from movingdots.data import limits
+from movingdots.data.sheet import Sheet
 
 ID_HEADERS = ("participant", "participant_id")
 ID_RULE = (

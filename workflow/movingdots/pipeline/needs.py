@@ -2,14 +2,14 @@
 
 import pandas as pd
 
+from movingdots.analysis.outcomes import PREDICTED_MODELS
+from movingdots.config import Settings
+from movingdots.data.sitting import Design
+from movingdots.data.trials import STAIRCASES, low_contrast, no_stimulus, seen, settled
 from movingdots.errors import InputError
 from movingdots.fitting import TRIALS_PER_PARAMETER
 from movingdots.models import MODELS, models_named
-from movingdots.models.task import Design
-from movingdots.quantities import PREDICTED_MODELS
-from movingdots.settings import Settings
 from movingdots.statistics import MIN_PAIRS
-from movingdots.trials import STAIRCASES, low_contrast, no_stimulus, seen, settled
 
 
 def _unmet(needs: dict[str, tuple[object, str]]) -> dict[str, str]:

@@ -2,19 +2,19 @@
 
 import pandas as pd
 
-from movingdots import catalogue
+from movingdots.analysis.outcomes import BAYES_PARAMETERS, MEASURES
+from movingdots.config import Settings
+from movingdots.data.cohort import Cohort
+from movingdots.data.labels import FORMULA_RULE, is_formula
+from movingdots.data.sitting import Design
+from movingdots.data.trials import CONDITIONS, low_contrast, seen, settled
 from movingdots.errors import InputError
 from movingdots.models import MODELS
-from movingdots.models.task import Design
-from movingdots.needs import unmet_needs
-from movingdots.plan import Plan
-from movingdots.quantities import BAYES_PARAMETERS, MEASURES
-from movingdots.reading.cohort import Cohort
-from movingdots.reading.labels import FORMULA_RULE, is_formula
-from movingdots.settings import Settings
+from movingdots.pipeline import catalogue
+from movingdots.pipeline.needs import unmet_needs
+from movingdots.pipeline.plan import Plan
 from movingdots.simulation.design import PAPER, RUN_LENGTH
 from movingdots.statistics import MIN_PAIRS
-from movingdots.trials import CONDITIONS, low_contrast, seen, settled
 
 _SCHIZOTYPY = ("RISC", "SPQ")
 
@@ -116,7 +116,7 @@ def make_plan(cohort: Cohort, exclusion: pd.DataFrame, settings: Settings) -> Pl
     figures = [
         name
         for name, figure in catalogue.FIGURES.items()
-        if supported(catalogue.titled(name), figure.all_needs)
+        if supported(catalogue.titled(name), catalogue.all_needs(figure))
     ]
     tables = [
         name
@@ -141,6 +141,8 @@ def make_plan(cohort: Cohort, exclusion: pd.DataFrame, settings: Settings) -> Pl
         groups=groups,
         models=models,
         contained=contained,
+        reference_model=models[0],
+        sittings=[[participant] for participant in included],
         measures=measures,
         tables=tables,
         figures=figures,

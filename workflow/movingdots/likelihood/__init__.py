@@ -1,0 +1,1 @@
+"""The numerics that turn a model into a likelihood: quadrature, discontinuities and series."""

@@ -1,0 +1,1 @@
+"""What runs and why: the catalogue, the plan, fingerprints and the results folder."""
