@@ -1,5 +1,7 @@
 """Values are from Karvelis et al. (2018), Valton et al. (2019) and GNU Octave's statistics."""
 
+import math
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,9 +12,12 @@ from scipy.io import loadmat
 
 from movingdots.analysis.measures import near_frequent
 from movingdots.statistics.association import associate, kendall_bf01
+from movingdots.statistics.corrections import bonferroni, holm
 from movingdots.statistics.model_selection import select_models
-from movingdots.statistics.ranks import rank_sum, signed_rank
-from movingdots.statistics.robust import robust_line
+from movingdots.statistics.ranks import kruskal_wallis, rank_sum, signed_rank
+from movingdots.statistics.reliability import icc_3_1
+from movingdots.statistics.robust import robust_line, robust_sd
+from movingdots.statistics.spearman import spearman
 from movingdots.statistics.within_subject import within_subject_error
 
 
@@ -97,7 +102,104 @@ def test_association_drops_incomplete_pairs_and_keeps_units():
     assert (found.n, found.robust_intercept, found.robust_slope) == pytest.approx(
         (10, 1.13942072, 1.97894586)
     )
-    assert found.robust_r == pytest.approx(1.97894586 * x[:10].std() / y[:10].std())
+    assert found.robust_p == pytest.approx(2 * stats.t.sf(1.97894586 / 0.270331, 8), rel=1e-4)
+    assert found.robust_r == 1  # nine of the ten lie on a line
+
+
+def correlated(seed, n, r):
+    """A trait, and widths of about 15° whose sample correlation with it is exactly r."""
+    x, noise = np.random.default_rng(seed).normal(size=(2, n))
+    noise -= np.polyval(np.polyfit(x, noise, 1), x)
+    return x, 15 + 4 * (r * stats.zscore(x) + np.sqrt(1 - r**2) * stats.zscore(noise))
+
+
+def test_one_wild_fit_overturns_neither_the_robust_r_nor_its_verdict():
+    clean, wild = [], []
+    for seed in range(30):
+        x, y = correlated(seed, 30, 0.58)
+        clean.append(associate(x, y))
+        wild.append(associate(np.append(x, np.median(x)), np.append(y, 165)))
+    clean, wild = pd.DataFrame(clean), pd.DataFrame(wild)
+    assert clean["robust_r"].mean() == pytest.approx(0.58, abs=0.02)
+    assert list(wild["robust_r"]) == pytest.approx(list(clean["robust_r"]), abs=0.05)
+    assert clean["resistant_p"].median() == pytest.approx(clean["robust_p"].median())
+    assert (wild["resistant_p"] < 0.05).all()
+    assert (wild["robust_p"] > 0.05).all()  # which is why verdicts do not rest on robustfit's p
+
+
+@pytest.mark.parametrize("tied", [0, 11, 16, 18])
+def test_the_robust_sd_ignores_a_wild_value_even_when_most_tie(tied):
+    values = np.append(np.zeros(tied), np.linspace(0.05, 0.1, 20 - tied))
+    assert robust_sd(np.append(values, 50)) == pytest.approx(values.std())
+
+
+def test_spearman_is_exact_for_five_people():
+    assert associate(range(5), [0, 1, 2, 4, 3]).spearman_p == pytest.approx(10 / 120)
+    assert associate(range(5), range(5)).spearman_p == pytest.approx(2 / 120)
+
+
+@given(st.integers(0, 10**6), st.integers(5, 7))
+def test_exact_spearman_matches_a_permutation_test_with_ties(seed, n):
+    rng = np.random.default_rng(seed)
+    x, y = (stats.rankdata(rng.permutation([0, 1, *rng.integers(5, size=n - 2)])) for _ in "xy")
+    expected = stats.permutation_test(
+        (y,), lambda y, axis: y @ x, permutation_type="pairings", n_resamples=np.inf
+    )
+    assert spearman(x, y)[1] == pytest.approx(expected.pvalue)
+
+
+def test_spearman_follows_the_exact_distribution_beyond_nine():
+    """Of the 10! orders, counted for this test, so many have a sum of squares this small."""
+    for order, count in [
+        ("1 0 3 2 7 4 9 5 6 8", 13090),
+        ("4 0 1 6 2 8 3 5 9 7", 88867),
+        ("3 1 7 0 5 2 9 4 6 8", 206577),
+        ("5 1 7 0 9 2 3 4 6 8", 738301),
+    ]:
+        found = spearman(np.arange(10), numbers(order))[1]
+        assert found == pytest.approx(2 * count / math.factorial(10), abs=0.0015)  # a series
+
+
+def test_a_perfect_order_has_the_chance_of_that_order():
+    assert spearman(np.arange(12), -np.arange(12))[1] == pytest.approx(2 / math.factorial(12))
+    halves = np.repeat([0, 1], 5)
+    assert spearman(halves, halves)[1] == pytest.approx(2 / math.comb(10, 5))
+
+
+def test_a_group_of_one_has_an_exact_rank_sum():
+    assert rank_sum([9], [1, 2, 3, 4]).p == pytest.approx(2 / 5)
+    assert rank_sum([1, 2, 3, 4], [2.5]).p == rank_sum([1], [2]).p == 1
+
+
+@given(st.integers(0, 10**6), st.integers(1, 9), st.integers(1, 10))
+def test_exact_rank_sum_matches_scipy_without_ties(seed, first, second):
+    x, y = np.split(np.random.default_rng(seed).normal(size=first + second), [first])
+    assert rank_sum(x + 1, y).p == pytest.approx(
+        stats.mannwhitneyu(x + 1, y, method="exact").pvalue
+    )
+
+
+def test_kruskal_wallis_gives_hollander_and_wolfes_example():
+    rates = ["2.9 3.0 2.5 2.6 3.2", "3.8 2.7 4.0 2.4 nan", "2.8 3.4 3.7 2.2 2.0", "nan"]
+    assert kruskal_wallis(map(numbers, rates)) == pytest.approx((3, 0.77143, 0.68), abs=1e-4)
+    assert kruskal_wallis([[1, 1], [1], [1]]).p == 1
+    assert np.isnan(kruskal_wallis([[1, 2], []]).p)
+
+
+def test_icc_gives_shrout_and_fleisss_example():
+    """Their Table 2 gives 0.71; the interval is that of R's psych::ICC."""
+    ratings = numbers("9 2 5 8  6 1 3 2  8 4 6 8  7 1 2 6  10 5 6 9  6 2 4 7  1 nan 9 9")
+    ratings = ratings.reshape(-1, 4)
+    assert icc_3_1(ratings) == pytest.approx((6, 0.715, 0.342, 0.946), abs=0.0005)
+    assert icc_3_1(ratings[:, :1] + [0, 3, np.nan]) == pytest.approx((7, 1, 1, 1))
+    for unusable in (ratings[:4], ratings[:, :1], np.ones((8, 2)), np.full((8, 2), np.nan)):
+        assert np.isnan(icc_3_1(unusable).icc)
+
+
+def test_corrections_skip_missing_values():
+    p = [0.04, np.nan, 0.01, 0.03, 0.6]
+    assert holm(p) == pytest.approx([0.09, np.nan, 0.04, 0.09, 0.6], nan_ok=True)
+    assert bonferroni(p, 4) == pytest.approx([0.16, np.nan, 0.04, 0.12, 1], nan_ok=True)
 
 
 @pytest.mark.parametrize(

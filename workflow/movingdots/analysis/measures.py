@@ -1,5 +1,6 @@
 """Each person's behaviour, after the burn-in."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,18 +10,43 @@ from movingdots.analysis.outcomes import MEASURES
 from movingdots.circular import Array, wrap
 from movingdots.config import Settings
 from movingdots.data.trials import errors, low_contrast, no_stimulus, seen, settled
-from movingdots.fitting.lapse_mixture import LapseMixture, fit_lapse_mixture
+from movingdots.fitting.lapse_mixture import LapseMixture, fit_lapse_mixture, fit_lapse_mixtures
 from movingdots.pipeline.study import Study
 
-# A wider bell cannot be told from lapses.
-_MAX_SD = 90
+
+def _sd_bounds(measures: Settings, period: float) -> tuple[float, float]:
+    """A bell wider than a quarter of the circle cannot be told from lapses."""
+    return measures["min_sd"], period / 4
 
 
-def bias_and_sd(offsets: Array, measures: Settings, weights: Array | None = None) -> LapseMixture:
-    """The same summary serves responses and a model's predicted density."""
+def bias_and_sd(
+    offsets: Array, measures: Settings, weights: Array | None = None, period: float = 360
+) -> LapseMixture:
+    """Of one cell's errors, or of a predicted density: `weights` on a grid of `offsets`."""
     if len(offsets) < measures["min_trials"]:
         return LapseMixture(np.nan, np.nan, np.nan)
-    return fit_lapse_mixture(offsets, weights, (measures["min_sd"], _MAX_SD))
+    bounds = _sd_bounds(measures, period)
+    return fit_lapse_mixture(offsets, weights, sd_bounds=bounds, period=period)
+
+
+def bias_and_sd_by_cell(
+    offsets: Array, cell: Array, cells: int, measures: Settings, period: float = 360
+) -> LapseMixture:
+    """The one estimator for responses and for simulated repeats of them.
+
+    `offsets` are errors as (..., trial), NaN where unseen, and `cell` numbers each trial's
+    cell from 0. Each field comes back as (..., cell), NaN where there are too few trials.
+    """
+    shape = (*offsets.shape[:-1], cells)
+    count = math.prod(shape)
+    known = ~np.isnan(offsets)
+    own = (np.arange(0, count, cells).reshape(*shape[:-1], 1) + cell)[known]
+    enough = np.bincount(own)[own] >= measures["min_trials"]
+    bounds = _sd_bounds(measures, period)
+    found = fit_lapse_mixtures(
+        offsets[known][enough], own[enough], count, sd_bounds=bounds, period=period
+    )
+    return LapseMixture(*(field.reshape(shape) for field in found))
 
 
 def near_frequent(estimates: Array, frequent: Sequence[float], window: float) -> Array:
@@ -44,9 +70,10 @@ def by_direction_table(study: Study, measures: Settings) -> pd.DataFrame:
     )
     table["trials"] = low.groupby(keys).size().reindex(table.index, fill_value=0)
     table["seen"] = cells.size().reindex(table.index, fill_value=0)
-    fits = {cell: bias_and_sd(own.to_numpy(), measures) for cell, own in cells["error"]}
-    index = pd.MultiIndex.from_tuples(list(fits), names=keys)
-    table = table.join(pd.DataFrame(list(fits.values()), index, ["bias", "sd", "lapse"]))
+    cell = table.index.get_indexer(pd.MultiIndex.from_frame(seen(low)[keys]))
+    table["bias"], table["sd"], table["lapse"] = bias_and_sd_by_cell(
+        errors(seen(low)), cell, len(table), measures
+    )
     table["rt"] = cells["rt"].mean()
     table["detection"] = (
         np.nan if "detection" in study.plan.lacking else table["seen"] / table["trials"]

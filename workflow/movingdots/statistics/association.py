@@ -7,8 +7,9 @@ from numpy.typing import ArrayLike
 from scipy import special, stats
 
 from movingdots.statistics import MIN_PAIRS
-from movingdots.statistics.robust import robust_line
+from movingdots.statistics.robust import robust_line, robust_sd
 from movingdots.statistics.samples import complete_pairs
+from movingdots.statistics.spearman import spearman
 
 
 class Association(NamedTuple):
@@ -16,12 +17,14 @@ class Association(NamedTuple):
     spearman_rho: float = np.nan
     spearman_p: float = np.nan
     robust_r: float = np.nan
-    """The robust slope between the standardised variables."""
+    """The robust slope between variables that are scaled by their robust SDs, within ±1."""
     robust_p: float = np.nan
     kendall_tau: float = np.nan
     bf01: float = np.nan
     robust_intercept: float = np.nan
     robust_slope: float = np.nan
+    resistant_p: float = np.nan
+    """The robust slope's p, which one wild value cannot overturn."""
 
 
 def kendall_bf01(tau: float, n: int) -> float:
@@ -40,18 +43,18 @@ def associate(trait: ArrayLike, measure: ArrayLike) -> Association:
     x, y = complete_pairs(trait, measure)
     if len(x) < MIN_PAIRS or np.ptp(x) == 0 or np.ptp(y) == 0:
         return Association(len(x))
-    spearman, tau = stats.spearmanr(x, y), stats.kendalltau(x, y).statistic
+    (rho, spearman_p), tau = spearman(x, y), stats.kendalltau(x, y).statistic
     line = robust_line(stats.zscore(x), stats.zscore(y))
-    offset, r = line.coefficients
-    slope = r * y.std() / x.std()
+    offset, slope = line.coefficients * y.std() / [1, x.std()]
     return Association(
         n=len(x),
-        spearman_rho=spearman.statistic,
-        spearman_p=spearman.pvalue,
-        robust_r=r,
+        spearman_rho=rho,
+        spearman_p=spearman_p,
+        robust_r=float(np.clip(slope * robust_sd(x) / robust_sd(y), -1, 1)),
         robust_p=line.p[1],
         kendall_tau=tau,
         bf01=kendall_bf01(tau, len(x)),
-        robust_intercept=y.mean() + offset * y.std() - slope * x.mean(),
+        robust_intercept=y.mean() + offset - slope * x.mean(),
         robust_slope=slope,
+        resistant_p=line.resistant_p[1],
     )

@@ -1,11 +1,13 @@
-"""Wilcoxon's rank-sum and signed-rank tests."""
+"""Wilcoxon's rank-sum and signed-rank tests, and Kruskal and Wallis's."""
 
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import stats
 
+from movingdots.circular import Array
 from movingdots.statistics.samples import present
 
 Tail = Literal["two-sided", "greater", "less"]
@@ -29,6 +31,24 @@ class SignedRank(NamedTuple):
     p: float = np.nan
 
 
+class KruskalWallis(NamedTuple):
+    groups: int
+    """Those that have a value."""
+    h: float = np.nan
+    p: float = np.nan
+
+
+def _exact_rank_sum_p(ranks: Array, size: int) -> float:
+    """Twice the smaller tail, over every choice of `size` ranks. The first were observed."""
+    doubled = np.rint(2 * ranks).astype(int)
+    ways = np.zeros((size + 1, doubled.sum() + 1))  # by the number chosen, and their sum
+    ways[0, 0] = 1
+    for rank in doubled:
+        ways[1:, rank:] += ways[:-1, :-rank].copy()
+    null, observed = ways[size] / ways[size].sum(), doubled[:size].sum()
+    return min(1.0, 2 * min(null[: observed + 1].sum(), null[observed:].sum()))
+
+
 def rank_sum(first: ArrayLike, second: ArrayLike) -> RankSum:
     """Two-tailed; exact, ties included, if one sample is under 10 and both under 20."""
     x, y = present(first), present(second)
@@ -42,12 +62,18 @@ def rank_sum(first: ArrayLike, second: ArrayLike) -> RankSum:
     excess = normal.statistic - pairs / 2
     z, p = np.sign(excess) * stats.norm.isf(normal.pvalue / 2), normal.pvalue
     if min(len(x), len(y)) < 10 and len(ranks) < 20:
-        p = stats.permutation_test(
-            (ranks[: len(x)], ranks[len(x) :]),
-            lambda own, _, axis: own.sum(axis),
-            n_resamples=np.inf,
-        ).pvalue
+        p = _exact_rank_sum_p(ranks, len(x))
     return RankSum(len(x), len(y), total, z, p, 2 * excess / pairs)
+
+
+def kruskal_wallis(samples: Iterable[ArrayLike]) -> KruskalWallis:
+    """By the χ² approximation with the tie correction, as in MATLAB."""
+    groups = [sample for sample in map(present, samples) if len(sample)]
+    if len(groups) < 2:
+        return KruskalWallis(len(groups))
+    if np.ptp(np.concatenate(groups)) == 0:
+        return KruskalWallis(len(groups), 0.0, 1.0)
+    return KruskalWallis(len(groups), *stats.kruskal(*groups))
 
 
 def signed_rank(differences: ArrayLike, tail: Tail = "two-sided") -> SignedRank:

@@ -12,6 +12,9 @@ from movingdots.circular import Array
 
 _HUBER = 1.345
 _MAD_OF_NORMAL = 0.6745
+_UPPER_QUARTILE_DEVIATION_OF_NORMAL = 1.1503
+# In standard deviations. Between the two a value counts less and less.
+_UNUSUAL, _WILD = 3, 6
 
 
 class RobustLine(NamedTuple):
@@ -20,6 +23,24 @@ class RobustLine(NamedTuple):
     coefficients: Array
     errors: Array
     p: Array
+    resistant_p: Array
+    """robustfit blends the least-squares error into its own, through which one wild value can
+    hide any slope. Here that part caps wild residuals. Without any, the two are the same."""
+
+
+def robust_sd(values: Array) -> float:
+    """The SD without wild values. It is positive unless all the values are equal.
+
+    Wildness is judged among the values that differ from the median, because most may tie:
+    lapse rates of 0, say, whose median absolute deviation is then 0.
+    """
+    deviations = np.abs(values - np.median(values))
+    if not deviations.any():
+        return 0.0
+    usual = np.quantile(deviations[deviations > 0], 0.75, method="lower")
+    distance = deviations / usual * _UPPER_QUARTILE_DEVIATION_OF_NORMAL
+    weights = np.interp(distance, [_UNUSUAL, _WILD], [1, 0])
+    return float(np.sqrt(np.cov(values, aweights=weights, ddof=0)))
 
 
 def robust_line(x: Array, y: Array) -> RobustLine:
@@ -28,7 +49,6 @@ def robust_line(x: Array, y: Array) -> RobustLine:
     covariance = np.linalg.inv(design.T @ design)
     leverage = np.minimum(np.einsum("ij,jk,ik->i", design, covariance, design), 0.9999)
     coefficients = np.linalg.lstsq(design, y)[0]
-    s_ols = np.linalg.norm(y - design @ coefficients) / np.sqrt(n - p)
 
     def scaled_residuals(coefficients: Array) -> tuple[Array, float]:
         adjusted = (y - design @ coefficients) / np.sqrt(1 - leverage)
@@ -47,6 +67,14 @@ def robust_line(x: Array, y: Array) -> RobustLine:
     m_1 = np.mean(np.abs(u) <= 1)
     m_2 = np.sum((1 - leverage) * np.clip(u, -1, 1) ** 2) / (n - p)
     s_robust = (1 + p / n * (1 - m_1) / m_1) * np.sqrt(m_2) * _HUBER * s / m_1
-    sigma = max(s_robust, np.sqrt((p**2 * s_ols**2 + n * s_robust**2) / (p**2 + n)))
-    errors = np.maximum(sigma * np.sqrt(np.diag(covariance)), 1e-150)
-    return RobustLine(coefficients, errors, 2 * stats.t.sf(np.abs(coefficients / errors), n - p))
+
+    def test(values: Array) -> tuple[Array, Array]:
+        s_ols = np.linalg.norm(values - design @ np.linalg.lstsq(design, values)[0]) / np.sqrt(
+            n - p
+        )
+        sigma = max(s_robust, np.sqrt((p**2 * s_ols**2 + n * s_robust**2) / (p**2 + n)))
+        errors = np.maximum(sigma * np.sqrt(np.diag(covariance)), 1e-150)
+        return errors, 2 * stats.t.sf(np.abs(coefficients / errors), n - p)
+
+    line, cap = design @ coefficients, _UNUSUAL * robust_sd(y)
+    return RobustLine(coefficients, *test(y), test(np.clip(y, line - cap, line + cap))[1])
