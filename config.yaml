@@ -7,14 +7,24 @@ participants: null # optional: questionnaire scores and groups
 
 columns: {} # our column name: theirs
 conditions: {} # their label: ours, or ignore
+answers: {} # their label of a detection answer: yes or no
 keep: {} # their column: the value or values to keep
+table: null # the sheet or MATLAB variable, if a file has several
+lists: null # first or last, for cells that hold several values
+missing: null # codes for a missing value, such as [-99]
 units:
   angle: degrees # or radians
   rt: s # or ms
+estimates: # how they are measured, if directions run anticlockwise from the right
+  clockwise: false
+  zero: right # or top, left or bottom
+  y_axis: up # of positions; or down
+  centre: [0, 0] # of positions
 
 design:
   period: 360 # 180 for orientations
-  frequent_directions: [-32, 32] # degrees from the reference
+  frequent_directions: [-32, 32] # degrees from the reference; [] for none
+  bins: 12 # equal bins that summarise continuous directions
   burn_in: 170 # trials dropped while the staircases converge
   deadline: 3 # seconds allowed for an estimate; null for no limit
 

@@ -2,7 +2,10 @@
 
 import difflib
 import json
-from collections.abc import Mapping
+import math
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -20,17 +23,81 @@ _PACKAGE = Path(__file__).resolve().parent
 ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parents[1]
 """Where the workflow's own files are: the checkout, or the copy inside an installed wheel."""
 
-_DATA_KEYS = ("participants", "columns", "conditions", "keep", "units")
+_DATA_KEYS = (
+    *("participants", "columns", "conditions", "answers", "keep", "table", "lists", "missing"),
+    *("units", "estimates"),
+)
+_NULL = ("", "~", "null")
+_BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+class _TextLoader(yaml.SafeLoader):
+    """Leaves each value as it was typed, where YAML would make 8 of 010 and false of no."""
+
+    yaml_implicit_resolvers = {"<": yaml.SafeLoader.yaml_implicit_resolvers["<"]}  # noqa: RUF012
+
+    def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
+        node = super().compose_mapping_node(anchor)
+        lines: dict[str, int] = {}
+        for key, _ in node.value:
+            if str(key.value) in lines:
+                raise InputError(
+                    f"the key {key.value!r} is given twice, on lines {lines[key.value]} and "
+                    f"{key.start_mark.line + 1}. Put all its settings under one."
+                )
+            lines[str(key.value)] = key.start_mark.line + 1
+        return node
 
 
 def _read_yaml(path: Path) -> Settings:
     try:
-        content = yaml.safe_load(path.read_bytes())
-    except (OSError, yaml.YAMLError) as error:
-        raise InputError(f"{path}: cannot be read as a config. {error}") from None
+        text = path.read_bytes()
+        # JSON is YAML, but for the tabs that may indent it.
+        content = yaml.load(text.expandtabs() if path.suffix == ".json" else text, _TextLoader)
+    except (OSError, yaml.YAMLError, InputError) as error:
+        raise InputError(f"{path}: cannot be read as a config: {error}") from None
     if not isinstance(content, dict):
         raise InputError(f"{path}: a config is lines of 'key: value'. See docs/config.md.")
     return content
+
+
+@cache
+def _schema() -> Settings:
+    return yaml.safe_load((ROOT / "workflow/schemas/config.schema.yaml").read_bytes())
+
+
+def _as_typed(value: Any) -> str:
+    return json.dumps(value) if value is None or isinstance(value, bool) else str(value)
+
+
+def _coerced(value: Any, schema: Settings) -> Any:
+    """Text, or a Python value, as the type that the schema asks for. A misfit stays as it is."""
+    if "$ref" in schema:
+        schema = _schema()["$defs"][schema["$ref"].rpartition("/")[2]] | schema
+    kinds = schema.get("type", "string")
+    kinds = [kinds] if isinstance(kinds, str) else kinds
+    if isinstance(value, Mapping):
+        others = schema.get("additionalProperties") or {}
+        return {
+            _as_typed(key): _coerced(each, schema.get("properties", {}).get(key, others))
+            for key, each in value.items()
+        }
+    if isinstance(value, Collection) and not isinstance(value, str):
+        return [_coerced(each, schema.get("items", {})) for each in value]
+    text = _as_typed(value)
+    if text.casefold() in _NULL and {"null", "object"} & set(kinds):
+        return None
+    if "boolean" in kinds:
+        return _BOOLEANS.get(text.casefold(), text)
+    if {"integer", "number"} & set(kinds):
+        with suppress(ValueError):
+            return int(text)
+        with suppress(ValueError):
+            if math.isfinite(number := float(text)):
+                return int(number) if "integer" in kinds and number.is_integer() else number
+    if "array" in kinds and "string" not in kinds and text.casefold() not in _NULL:
+        return _coerced([value], schema)
+    return text
 
 
 def _merged(defaults: Settings, own: Mapping[str, Any]) -> Settings:
@@ -74,21 +141,23 @@ def _keep_real_and_simulated_apart(settings: Settings, defaults: Settings) -> No
         )
 
 
-def load_settings(config: Mapping[str, Any] | Path | str | None = None) -> Settings:
-    """A config, or a config file, merged into the defaults and checked."""
+def load_settings(*configs: Mapping[str, Any] | Path | str | None) -> Settings:
+    """Config files and mappings, merged in order into the defaults and checked.
+
+    A number may be given as text, and a label as a number: the schema says which is meant.
+    """
     import jsonschema
 
-    own = _read_yaml(Path(config)) if isinstance(config, Path | str) else config or {}
-    defaults = _read_yaml(ROOT / "config.yaml")
-    # JSON has only text for keys, so a label such as 0.06 need not be quoted.
-    settings: Settings = json.loads(json.dumps(_merged(defaults, own), default=str))
-    if type(settings["cohort"]) is int:
-        settings["cohort"] = str(settings["cohort"])
-    schema = _read_yaml(ROOT / "workflow/schemas/config.schema.yaml")
-    for error in jsonschema.Draft202012Validator(schema).iter_errors(settings):
+    settings = defaults = _coerced(_read_yaml(ROOT / "config.yaml"), _schema())
+    for config in filter(None, configs):
+        own = _read_yaml(Path(config)) if isinstance(config, Path | str) else config
+        settings = _merged(settings, _coerced(own, _schema()))
+    for error in jsonschema.Draft202012Validator(_schema()).iter_errors(settings):
         raise InputError(_explain(error))
     _keep_real_and_simulated_apart(settings, defaults)
-    frequent = settings["design"]["frequent_directions"]
-    wrapped = {round(180.0 - (180 - direction) % 360, 2) for direction in frequent}
-    settings["design"]["frequent_directions"] = sorted(wrapped)
+    design = settings["design"]
+    period = design["period"]
+    design["frequent_directions"] = sorted(
+        {round(period / 2 - (period / 2 - d) % period, 2) for d in design["frequent_directions"]}
+    )
     return settings

@@ -1,5 +1,7 @@
 $schema: https://json-schema.org/draft/2020-12/schema
-description: A config, after it is merged into config.yaml.
+description: >-
+  A config, after it is merged into config.yaml. Values are read as text, and then given
+  the type that is stated here.
 type: object
 additionalProperties: false
 
@@ -10,6 +12,7 @@ $defs:
     type: [array, "null"]
     uniqueItems: true
     items: { type: string, minLength: 1, maxLength: 80 }
+  labels: { type: array, items: { type: string } }
   score:
     description: Mean, SD, lowest and highest.
     type: array
@@ -26,7 +29,7 @@ properties:
     maxLength: 80
     pattern: '^\w([\w-]|[. ][\w-])*$(?!\n)'
   trials:
-    description: One file, or a path with {participant} in it.
+    description: One file, or a path with {participant}, {visit}, {run} or * in it.
     type: [string, "null"]
     minLength: 1
   participants:
@@ -36,10 +39,9 @@ properties:
     description: Our column name, then yours; or null, to ignore a column that has our name.
     type: object
     propertyNames:
-      enum: [participant, trial, condition, direction, estimate, estimate_x, estimate_y,
-             reference, detected, rt, contrast]
+      enum: [participant, visit, run, trial, condition, direction, estimate, estimate_x,
+             estimate_y, reference, detected, rt, contrast]
     properties:
-      condition: { type: string }
       direction: { type: string }
     additionalProperties: { type: [string, "null"], minLength: 1 }
   conditions:
@@ -51,9 +53,38 @@ properties:
     description: Your column, then the value or values to keep.
     type: object
     additionalProperties:
-      type: [string, number, boolean, "null", array]
+      type: [string, array]
       minItems: 1
-      items: { type: [string, number, boolean, "null"] }
+      items: { type: string }
+  answers:
+    description: Your label of a detection answer, then yes (DOTS) or no (NO DOTS).
+    type: object
+    additionalProperties: { type: boolean }
+  table:
+    description: The name of the sheet, or of the MATLAB variable, that holds the trials.
+    type: [string, "null"]
+  lists:
+    description: Which value to take from a cell that holds several.
+    type: [string, "null"]
+    enum: [first, last, null]
+  missing:
+    description: A list of codes for a missing value; or a column, then its list.
+    type: [array, object, "null"]
+    items: { type: string }
+    additionalProperties: { $ref: "#/$defs/labels" }
+  estimates:
+    type: object
+    additionalProperties: false
+    properties:
+      clockwise: { type: boolean }
+      zero: { enum: [right, top, left, bottom] }
+      y_axis: { enum: [up, down] }
+      centre:
+        description: The x and y of the stimulus's centre.
+        type: array
+        items: { type: number }
+        minItems: 2
+        maxItems: 2
   units:
     type: object
     additionalProperties: false
@@ -66,14 +97,19 @@ properties:
     properties:
       period:
         description: 360 for directions, or 180 for orientations.
+        type: integer
         enum: [180, 360]
       frequent_directions:
-        description: A list of degrees from the reference.
+        description: A list of degrees from the reference, or [] for none.
         type: array
-        minItems: 1
-        items: { type: number, minimum: -180, maximum: 360 }
+        items: { type: number, minimum: -360, maximum: 360 }
+      bins:
+        description: How many equal bins summarise continuous directions.
+        type: integer
+        minimum: 4
+        maximum: 72
       burn_in:
-        description: The number of trials to drop from the start of each run.
+        description: The number of trials to drop from the start of each sitting.
         type: integer
         minimum: 0
       deadline:
@@ -103,12 +139,15 @@ properties:
     description: A list of numeric columns of the participants table.
     $ref: "#/$defs/names"
   groups:
-    description: A list of two-level columns of the participants table.
+    description: A list of columns of the participants table, each with two or more levels.
     $ref: "#/$defs/names"
   models:
-    description: A list of model names.
-    $ref: "#/$defs/names"
+    description: A list of model names, or all.
+    type: [array, string, "null"]
+    pattern: "^all$"
     minItems: 1
+    uniqueItems: true
+    items: { type: string }
   covariates:
     description: A list of columns of the participants table.
     $ref: "#/$defs/names"
@@ -184,7 +223,7 @@ properties:
     type: object
     additionalProperties: false
     properties:
-      model: { enum: [BAYES, BAYES_P] }
+      model: { type: [string, "null"], description: The name of one of the fitted models. }
   model_recovery:
     type: object
     additionalProperties: false
