@@ -4,17 +4,16 @@ import math
 from collections.abc import Mapping
 from itertools import cycle
 
-import matplotlib as mpl
 from matplotlib.figure import Figure
 
 from movingdots.circular import Array
 from movingdots.data.sitting import Sitting
-from movingdots.figures.canvas import BLUE, GREEN, RED, THEME, guide, panels
+from movingdots.figures.canvas import BLUE, GREEN, RED, guide, panels, theme
 from movingdots.figures.wording import directions
 from movingdots.models.predict import Prediction
 
 
-@mpl.rc_context(THEME)
+@theme()
 def responses_and_fit(
     responses: Sitting, stimuli: Array, curves: Mapping[str, Prediction]
 ) -> Figure:

@@ -1,20 +1,51 @@
 """The report, in which every number and verdict comes from this run's tables."""
 
-import base64
 import platform
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 import yaml
+from markupsafe import Markup
 
 from movingdots import __version__
 from movingdots.analysis.outcomes import BAYES_PARAMETERS
 from movingdots.config import Settings
+from movingdots.figures.labels import Labels
+from movingdots.figures.style import Style
+from movingdots.figures.wording import directions
 from movingdots.pipeline import catalogue, fingerprint
 from movingdots.pipeline.plan import Plan
+from movingdots.reporting.contents import Contents
+from movingdots.reporting.markup import without_dead_links
 from movingdots.reporting.templates import TEMPLATES
+
+# Each has a template, section_<key>.html.j2. One that comes out blank is dropped.
+_SECTIONS = {
+    "summary": "Summary",
+    "task": "Participants",
+    "behaviour": "Behaviour",
+    "learning": "When expectations emerge",
+    "models": "Models",
+    "pooling": "Pooled estimates and effects",
+    "traits": "Traits",
+    "groups": "Groups",
+    "recovery": "Parameter recovery",
+    "further": "Further figures",
+    "published": "Beside the published study",
+    "participants": "Each participant",
+    "methods": "Methods",
+    "files": "Figures and data",
+    "settings": "Settings and versions",
+    "left_out": "Left out",
+}
+
+
+class _Section(NamedTuple):
+    key: str
+    heading: str
+    html: Markup
 
 
 def _parameter_summary(people: pd.DataFrame) -> list[dict[Any, Any]]:
@@ -55,6 +86,7 @@ def render_report(
     published: Path,
     settings: Settings,
     snakemake_version: str,
+    table_files: Mapping[str, Path] | None = None,
 ) -> str:
     def rows(table: str, **wanted: object) -> list[dict[Any, Any]]:
         """None if the table was left out."""
@@ -67,14 +99,18 @@ def render_report(
     unused = {"planning", "model_recovery"} | (set() if simulated_here else {"simulation"})
     shown = {key: value for key, value in settings.items() if key not in unused}
     burn_in = settings["design"]["burn_in"]
-    return TEMPLATES.get_template("report.html.j2").render(
+    context: dict[str, Any] = dict(  # noqa: C408
+        style=Style(settings["figures"], plan),
+        labels=(labels := Labels(settings)),
+        models=labels.models,
+        tables=tables,
+        frequent=directions(plan.frequent_directions),
         plan=plan,
         settings=settings,
         planted=settings["simulation"] if simulated_here else None,
         rows=rows,
-        images={
-            name: base64.b64encode(path.read_bytes()).decode() for name, path in figures.items()
-        },
+        contents=Contents(figures, table_files or {}),
+        images=figures,
         catalogue=catalogue,
         published=yaml.safe_load(published.read_bytes()) if plan.paper_design else None,
         parameters=_parameter_summary(tables["participants"]),
@@ -92,3 +128,10 @@ def render_report(
             **{name: fingerprint.version(name) for name in fingerprint.LIBRARIES},
         },
     )
+    context["show"] = TEMPLATES.get_template("macros.html.j2").make_module(context)
+    sections = []
+    for key, heading in _SECTIONS.items():
+        if html := TEMPLATES.get_template(f"section_{key}.html.j2").render(context).strip():
+            sections.append(_Section(key, heading, Markup(html)))
+    page = TEMPLATES.get_template("report.html.j2").render(context, sections=sections)
+    return without_dead_links(page)

@@ -7,6 +7,8 @@ from markupsafe import Markup
 
 from movingdots.config import ROOT
 from movingdots.figures import wording
+from movingdots.figures.style import colour_name
+from movingdots.reporting.markup import anchor, mark_columns
 from movingdots.statistics import SIGNIFICANCE
 
 _GREEK = {"theta": "θ", "sigma": "σ", "alpha": "α", "pi": "π"}
@@ -52,6 +54,10 @@ TEMPLATES = jinja2.Environment(
 )
 TEMPLATES.filters.update(
     name=name,
+    shown=jinja2.pass_context(lambda context, text: context["style"].name(text)),
+    unit=jinja2.pass_context(lambda context, quantity: context["labels"].of(quantity).unit),
+    colour_name=colour_name,
+    mark_columns=mark_columns,
     listed=_listed,
     number=wording.number,
     p=wording.p_value,
@@ -60,3 +66,4 @@ TEMPLATES.filters.update(
     page=lambda participant: f"participants/{quote(participant)}.html",
 )
 TEMPLATES.tests.update(significant=lambda p: p < SIGNIFICANCE, known=lambda value: value == value)
+TEMPLATES.globals.update(anchor=anchor)

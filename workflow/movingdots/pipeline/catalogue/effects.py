@@ -25,8 +25,8 @@ FIGURES = {
 }
 
 STUDY_FIGURES = {
-    "power": Figure("Power", "studies.power", ("power",)),
+    "power": Figure("Power", "power.power", ("power",)),
     "estimation_error": Figure(
-        "Estimation error", "studies.estimation_error", ("estimation_error",)
+        "Estimation error", "power.estimation_error", ("estimation_error",)
     ),
 }

@@ -28,5 +28,5 @@ FIGURES = {
 }
 
 STUDY_FIGURES = {
-    "model_recovery": Figure("Model recovery", "studies.confusion", ("model_recovery",)),
+    "model_recovery": Figure("Model recovery", "confusion.confusion", ("model_recovery",)),
 }
