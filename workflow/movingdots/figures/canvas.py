@@ -28,9 +28,8 @@ MARKERS = "osv^DP<>Xph*"
 """To go with the palette's colours, for readers who cannot tell those apart."""
 _DOTS: dict[str, Any] = {"s": 10, "color": BLACK, "alpha": 0.6, "linewidth": 0}
 _JOURNAL: dict[Any, Any] = {
-    **dict.fromkeys(["font.size", "axes.labelsize", "axes.titlesize", "figure.labelsize"], 8),
-    **dict.fromkeys(["legend.fontsize", "legend.title_fontsize"], 8),
-    **dict.fromkeys(["xtick.labelsize", "ytick.labelsize"], 7.5),
+    **dict.fromkeys(["axes.labelsize", "axes.titlesize", "figure.labelsize"], "medium"),
+    **dict.fromkeys(["legend.fontsize", "legend.title_fontsize"], "medium"),
     **dict.fromkeys(["axes.linewidth", "xtick.major.width", "ytick.major.width"], 0.8),
     **dict.fromkeys(["xtick.major.size", "ytick.major.size"], 3),
     **dict.fromkeys(["figure.constrained_layout.h_pad", "figure.constrained_layout.w_pad"], 0.06),
@@ -68,7 +67,10 @@ def theme(settings: Settings | None = None, plan: Plan | None = None) -> Iterato
     if not settings or "figures" not in settings:
         settings = load_settings() | (settings or {})
     style = Style(settings["figures"], plan)
+    points = 8 if style.setting["width_mm"] > 120 else 7
     own = {
+        "font.size": points,
+        **dict.fromkeys(["xtick.labelsize", "ytick.labelsize"], points - 0.5),
         "font.family": [style.font, "DejaVu Sans"],  # the second has the letters that one lacks
         "mathtext.default": "regular",
         "axes.prop_cycle": mpl.rcsetup.cycler(color=style.palette),

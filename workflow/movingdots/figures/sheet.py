@@ -2,7 +2,6 @@
 
 import io
 import math
-import re
 from collections.abc import Collection, Sequence
 from pathlib import Path
 from string import ascii_uppercase
@@ -12,39 +11,18 @@ import matplotlib as mpl
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from matplotlib.text import Annotation, Text
+from matplotlib.text import Annotation
 from PIL import Image
+
+from movingdots.figures.crowding import make_room
 
 MM_PER_INCH = 25.4
 _TWO_COLUMNS = 183 / MM_PER_INCH
 _NARROWEST_PANEL = 1.4  # inches
 _TALLEST = 8.5
+_MOST_LAYOUTS = 4
 _PREVIEW_DPI = 200
 _NO_DATE: dict[str, Any] = {".pdf": {"CreationDate": None}, ".svg": {"Date": None}}
-_WORD = re.compile(r"(?:\\\$|\$[^$]*\$|[^ ])+")  # mathematics is never broken
-
-
-def _wrap(text: Text, room: float, side: str) -> bool:
-    """Breaks a label into lines of at most `room` pixels, and says whether it had to."""
-
-    def length(words: str) -> float:
-        text.set_text(words)
-        return getattr(text.get_window_extent(), side)
-
-    whole = text.get_text()
-    if not whole or length(whole) <= room:
-        return False
-    lines: list[str] = []
-    for paragraph in whole.split("\n"):
-        first, *words = _WORD.findall(paragraph) or [""]
-        lines.append(first)
-        for word in words:
-            if length(f"{lines[-1]} {word}") <= room:
-                lines[-1] += f" {word}"
-            else:
-                lines.append(word)
-    text.set_text("\n".join(lines))
-    return text.get_text() != whole
 
 
 def _cells(
@@ -106,29 +84,19 @@ class Sheet(Figure):
         return [
             ax.annotate(
                 letter, (0, 1), (-8, 6), "axes fraction", "offset points",
-                fontsize=10, fontweight="bold", annotation_clip=False, gid=f"panel-{letter}",
+                fontsize="large", fontweight="bold", annotation_clip=False, gid=f"panel-{letter}",
             )
             for letter, ax in zip(ascii_uppercase, panels, strict=False)
         ]  # fmt: skip
 
-    def _wrap_labels(self) -> bool:
-        overhang = 0.2 * self.dpi
-        wrapped = [
-            _wrap(text, getattr(ax.bbox, side) + overhang, side)
-            for ax in self.axes
-            for text, side in [
-                (ax.title, "width"), (ax.xaxis.label, "width"), (ax.yaxis.label, "height")
-            ]
-        ]  # fmt: skip
-        return any(wrapped)
-
     def finish(self) -> None:
-        """Letters the panels, wraps long labels, and then holds the layout still."""
+        """Letters the panels, makes room for labels, and then holds the layout still."""
         engine, letters = self.get_layout_engine(), self._letter()
         assert engine
-        engine.execute(self)
-        if self._wrap_labels():
+        for _ in range(_MOST_LAYOUTS):
             engine.execute(self)
+            if not make_room(self):
+                break
         self.set_layout_engine("none")  # laying out takes as long as drawing
         margins: dict[int, float] = {}
         panels: list[Any] = [letter.axes for letter in letters]
