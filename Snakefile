@@ -5,19 +5,15 @@ from snakemake.utils import min_version
 min_version("9.27")
 
 
-# Validated in common.smk, against workflow/schemas/config.schema.yaml.
-configfile: workflow.current_basedir.join("config.yaml").get_path_or_uri(secret_free=False)
-
-
+# This one also merges the config into config.yaml, and validates it.
 include: "workflow/rules/common.smk"
 include: "workflow/rules/cohort.smk"
+include: "workflow/rules/fit.smk"
 include: "workflow/rules/behaviour.smk"
-include: "workflow/rules/fits.smk"
-include: "workflow/rules/comparisons.smk"
-include: "workflow/rules/recovery.smk"
+include: "workflow/rules/models.smk"
+include: "workflow/rules/effects.smk"
 include: "workflow/rules/figures.smk"
 include: "workflow/rules/report.smk"
-include: "workflow/rules/studies.smk"
 
 
 rule all:
@@ -26,9 +22,5 @@ rule all:
         rules.report.output,
 
 
-onstart:
-    start_run()
-
-
-onsuccess:
-    end_run()
+# Gives each of those rules its log, environment, resident workers and record of provenance.
+adopt_rules(workflow, rules, RUN)

@@ -4,12 +4,6 @@ rule staircases:
         study=study_for("staircases"),
     output:
         **tables("staircases"),
-    log:
-        f"{LOGS}/staircases.log",
-    conda:
-        ENVIRONMENT
-    params:
-        **depends_on("staircases"),
     script:
         "../scripts/staircases.py"
 
@@ -20,12 +14,6 @@ rule measures:
         study=study_for("measures"),
     output:
         **tables("by_direction", "measures"),
-    log:
-        f"{LOGS}/measures.log",
-    conda:
-        ENVIRONMENT
-    params:
-        **depends_on("measures", "measures"),
     script:
         "../scripts/measures.py"
 
@@ -37,12 +25,6 @@ rule directions:
         study=study_for("direction_summary"),
     output:
         **tables("direction_summary", "direction_tests"),
-    log:
-        f"{LOGS}/directions.log",
-    conda:
-        ENVIRONMENT
-    params:
-        **depends_on("directions"),
     script:
         "../scripts/directions.py"
 
@@ -53,12 +35,6 @@ rule no_stimulus:
         study=study_for("no_stimulus"),
     output:
         **tables("no_stimulus"),
-    log:
-        f"{LOGS}/no_stimulus.log",
-    conda:
-        ENVIRONMENT
-    params:
-        **depends_on("no_stimulus"),
     script:
         "../scripts/no_stimulus.py"
 
@@ -69,11 +45,39 @@ rule temporal:
         study=study_for("temporal"),
     output:
         **tables("temporal", "temporal_participants", "temporal_within", "onsets", "learning"),
-    log:
-        f"{LOGS}/temporal.log",
-    conda:
-        ENVIRONMENT
-    params:
-        **depends_on("temporal", "measures"),
     script:
         "../scripts/temporal.py"
+
+
+rule participants_table:
+    """Scores, measures and the reference model's parameters, a row for each person."""
+    input:
+        **tables("measures"),
+        study=study_for("participants"),
+        fits=fit_files(reference_model),
+    output:
+        **tables("participants"),
+    script:
+        "../scripts/participants_table.py"
+
+
+rule group_comparison:
+    """Rank-sum tests between groups."""
+    input:
+        **tables("participants"),
+        study=study_for("group_comparison"),
+    output:
+        **tables("group_comparison"),
+    script:
+        "../scripts/group_comparison.py"
+
+
+rule correlations:
+    """Each trait against each measure and parameter."""
+    input:
+        **tables("participants"),
+        study=study_for("correlations"),
+    output:
+        **tables("correlations"),
+    script:
+        "../scripts/correlations.py"

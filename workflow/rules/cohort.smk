@@ -6,51 +6,34 @@ if SIMULATED:
             trials=f"{OUT}/data/trials.csv",
             participants=f"{OUT}/data/participants.csv",
             truth=f"{OUT}/data/truth.csv",
-        log:
-            f"{LOGS}/simulate_cohort.log",
-        conda:
-            ENVIRONMENT
-        params:
-            **depends_on("simulate_cohort", "simulation", "seed"),
         script:
             "../scripts/simulate_cohort.py"
 
 
+def cohort_inputs(wildcards):
+    if SIMULATED:
+        return {name: rules.simulate_cohort.output[name] for name in ("trials", "participants")}
+    # They are where the config says, whatever prefix a module is given.
+    return {"data": [local(str(path)) for path in DATA_FILES]}
+
+
 checkpoint read_cohort:
-    """Reads, excludes and plans. A file for each person lets a rerun skip the unchanged."""
+    """Reads, excludes and plans. A file for each sitting lets a rerun skip the unchanged."""
     input:
-        **(
-            {name: rules.simulate_cohort.output[name] for name in ("trials", "participants")}
-            if SIMULATED
-            else {}
-        ),
+        unpack(cohort_inputs),
     output:
         study=f"{WORK}/study.pickle",
         plan=f"{WORK}/plan.json",
         responses=directory(f"{WORK}/responses"),
-        exclusion=table("exclusion"),
-    log:
-        f"{LOGS}/read_cohort.log",
-    conda:
-        ENVIRONMENT
-    params:
-        **depends_on(
-            "read_cohort",
-            "cohort",
-            "trials",
-            "participants",
-            "columns",
-            "conditions",
-            "keep",
-            "units",
-            "design",
-            "exclusion",
-            "traits",
-            "groups",
-            "models",
-            "recovery",
-            "pooling",
-        ),
-        data=fingerprint.of_data(DATA_FILES),
     script:
         "../scripts/read_cohort.py"
+
+
+rule exclusion:
+    """A rule apart, so that data which are refused do not take the last table with them."""
+    input:
+        study=study_for("exclusion"),
+    output:
+        **tables("exclusion"),
+    script:
+        "../scripts/exclusion.py"

@@ -6,15 +6,10 @@ for figure, entry in (catalogue.FIGURES | catalogue.STUDY_FIGURES).items():
             f"figure_{figure}"
         input:
             unpack(figure_inputs(figure)),
+            code=ROOT / "workflow/movingdots/figures" / f"{entry.drawing.partition('.')[0]}.py",
         output:
-            pdf=f"{OUT}/figures/{figure}.pdf",
-            png=f"{OUT}/figures/{figure}.png",
-        log:
-            f"{LOGS}/figures/{figure}.log",
-        conda:
-            ENVIRONMENT
+            **figure_files(figure),
         params:
-            **depends_on("figure", *figure_settings(figure), files=figure_code(entry)),
             drawing=entry.drawing,
         script:
             "../scripts/figure.py"

@@ -1,3 +1,5 @@
+from importlib.metadata import version
+
 TEMPLATES = sorted((ROOT / "workflow" / "report").iterdir())
 
 
@@ -6,14 +8,9 @@ rule participant_pages:
     input:
         study=study_for("fits"),
         fits=fit_files(),
+        templates=TEMPLATES,
     output:
         pages=directory(f"{OUT}/participants"),
-    log:
-        f"{LOGS}/participant_pages.log",
-    conda:
-        ENVIRONMENT
-    params:
-        **depends_on("participant_pages", "design", files=TEMPLATES),
     script:
         "../scripts/participant_pages.py"
 
@@ -26,14 +23,10 @@ rule report:
         figures=planned_figures,
         pages=rules.participant_pages.output.pages,
         published=ROOT / "resources" / "published.yaml",
+        templates=TEMPLATES,
     output:
         report=f"{OUT}/report.html",
-    log:
-        f"{LOGS}/report.log",
-    conda:
-        ENVIRONMENT
     params:
-        **depends_on("report", *SETTINGS, files=TEMPLATES),
-        snakemake=fingerprint.version("snakemake"),
+        snakemake=version("snakemake"),
     script:
         "../scripts/report.py"

@@ -1,50 +1,71 @@
-"""Runs short scripts in Python processes that outlive them.
+"""Hands scripts to Python processes that outlive them, since imports take longer than most jobs.
 
-Starting Python and importing NumPy takes longer than most fits.
+`scripts/worker.py` is the other end. Requests and replies are lines of JSON, so that a
+worker can be another Python than Snakemake's, such as a conda environment's.
 """
 
+import atexit
+import json
 import os
-import runpy
+import subprocess
 import sys
-import traceback
-import warnings
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import redirect_stderr
+from collections import defaultdict
+from itertools import chain
 from pathlib import Path
+from threading import Semaphore
+from typing import Any
 
-# As Snakemake sets for a one-core `shell` job, or each worker would start a thread a core.
-_ONE_THREAD = dict.fromkeys(
-    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
-)
-# Each of these threads keeps one worker, so a crash fails one job alone. More workers than
-# processors would only slow each other down.
-_KEEPERS = ThreadPoolExecutor(os.cpu_count())
+SCRIPTS = Path(__file__).resolve().parents[1] / "scripts"
+_THREADS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+_ENVIRONMENT = dict.fromkeys(_THREADS, "1") | {
+    "PYTHONPATH": str(SCRIPTS.parent),
+    "PYTHONDONTWRITEBYTECODE": "",
+    "MPLBACKEND": "agg",
+    # Or glibc hands each freed array back to the system, which then faults it in again.
+    "MALLOC_TOP_PAD_": str(2**25),
+}
+# Nothing is written to this pipe. It closes when this process ends, however that happens,
+# and the workers then end too.
+_LIFELINE, _HELD_OPEN = os.pipe()
+# More workers than processors would only slow each other down.
+_PROCESSORS = Semaphore(os.cpu_count() or 1)
+_IDLE: dict[str, list["subprocess.Popen[str]"]] = defaultdict(list)
 
 
-def _run(command: list[str], log: str) -> bool:
-    sys.argv = command
-    # Python gives a warning only once, unless its record is reset for each job.
-    with (
-        Path(log).open("w", encoding="utf-8") as file,
-        redirect_stderr(file),
-        warnings.catch_warnings(),
-    ):
+def _start(python: str) -> "subprocess.Popen[str]":
+    return subprocess.Popen(
+        [python, SCRIPTS / "worker.py", str(_LIFELINE)],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        env=os.environ | _ENVIRONMENT,
+        pass_fds=[_LIFELINE],
+        text=True,
+    )
+
+
+@atexit.register
+def _dismiss() -> None:
+    for worker in chain.from_iterable(_IDLE.values()):
+        worker.communicate()
+
+
+def run_in_worker(
+    script: Path, log: str, job: dict[str, Any], apart: bool = False, python: str = sys.executable
+) -> dict[str, Any]:
+    """Returns the worker's reply, which has "error" if the script failed.
+
+    A script that is run `apart` can change nothing that a later one sees.
+    """
+    request = json.dumps({"script": str(script), "log": log, "job": job, "apart": apart})
+    with _PROCESSORS:
         try:
-            runpy.run_path(command[0])
-        except Exception:
-            traceback.print_exc()
-            return False
-    return True
-
-
-def _hand_over(command: list[str], log: str, environment: dict[str, str]) -> bool:
-    from loky import get_reusable_executor  # absent where conda supplies the jobs' libraries
-
-    worker = get_reusable_executor(max_workers=1, env=_ONE_THREAD | environment)
-    return worker.submit(_run, command, log).result()
-
-
-def run_in_worker(command: list[str], log: str, environment: dict[str, str]) -> None:
-    """Like `python COMMAND 2> LOG`."""
-    if not _KEEPERS.submit(_hand_over, command, log, environment).result():
-        raise RuntimeError(f"{Path(command[0]).name} failed. Its log is {log}")
+            worker = _IDLE[python].pop()
+        except IndexError:
+            worker = _start(python)
+        assert worker.stdin and worker.stdout
+        print(request, file=worker.stdin, flush=True)
+        if line := worker.stdout.readline():
+            _IDLE[python].append(worker)
+            return json.loads(line)
+        worker.communicate()
+        return {"error": f"Its process ended with status {worker.returncode}."}

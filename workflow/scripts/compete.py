@@ -1,10 +1,10 @@
 """Fits rival models to some simulated people."""
 
-from job import Job
+from base_job import BaseJob
 from movingdots.models import MODELS, models_named
 from movingdots.simulation.model_recovery import compete
 
-job = Job()
+job = BaseJob()
 settings, source = job.settings, job.wildcards.model
 rivals = models_named(settings["models"] or MODELS, "models")
 people = job.share_of(settings["model_recovery"]["participants"])

@@ -5,4 +5,4 @@ from movingdots.figures.canvas import Sources, draw, save
 
 job = Job()
 figure = draw(job.params.drawing, Sources(job.all_tables(), job.settings, job.plan))
-save(figure, job.output.pdf, job.output.png)
+save(figure, *job.output.values())

@@ -1,21 +1,17 @@
-"""Fits one model to one person.
+"""Fits one model to one sitting."""
 
-Usage: fit.py EFFORT BESSEL_TABLE RESPONSES .../PARTICIPANT/MODEL.json [CONTAINED_FIT]
-Under conda it starts some 900 times, so it imports neither pandas nor SciPy.
-"""
-
-import sys
 from pathlib import Path
 
-from movingdots.data.sitting import Sitting
+from model_job import ModelJob
 from movingdots.fitting.fit import fit
 from movingdots.fitting.result import Fit
-from movingdots.likelihood import bessel
-from movingdots.models import MODELS
 
-table, source, output, *contained = map(Path, sys.argv[2:])
-bessel.load_table(table)
-responses = Sitting.load(source)
-start = Fit.load(contained[0]) if contained else None
-result = fit(MODELS[output.stem], responses, start, effort=int(sys.argv[1]))
-result.save(output, participant=output.parent.name, simulated=responses.simulated)
+job = ModelJob()
+start = next(map(Fit.load, job.input.contained), None)
+result = fit(job.model, job.sitting, start, effort=job.settings["fitting"]["effort"])
+result.save(
+    Path(job.output.fit),
+    **job.sitting_labels,
+    simulated=job.sitting.simulated,
+    made_from=job.assignment.made_from["digest"],
+)

@@ -1,23 +1,21 @@
 """Reads a cohort, and splits it into what each fit job sees."""
 
 import pickle
-import sys
 from pathlib import Path
 
-from job import Job
+from base_job import BaseJob
 from movingdots.pipeline import results_folder
 from movingdots.pipeline.study import load_study
 
-job = Job()
-study = load_study(job.settings | dict(job.input.items()))
-folder = Path(job.output.exclusion).parents[1]
-results_folder.claim(folder, job.settings["trials"], study.signatures())
-results_folder.prune(folder, study.plan)
+job = BaseJob()
+source = job.settings["trials"]
+study = load_study(job.settings if source else job.settings | job.input)
+results_folder.claim(job.folder, source, study)
 
-Path(job.output.responses).mkdir()
-for participant in study.plan.included:
-    study.responses(participant).save(Path(job.output.responses, f"{participant}.json"))
+for key in study.plan.sittings:
+    path = Path(job.output.responses, f"{'/'.join(key)}.json")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    study.responses(*key).save(path)
 Path(job.output.study).write_bytes(pickle.dumps(study))
 study.plan.save(Path(job.output.plan))
-job.write(simulated=study.plan.simulated, exclusion=study.exclusion)
-print(study.plan.describe(), file=sys.__stderr__)
+job.say(study.plan.describe())

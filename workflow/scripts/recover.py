@@ -1,10 +1,10 @@
 """Recovers the parameters of some synthetic people."""
 
-from job import Job
+from base_job import BaseJob
 from movingdots.models import models_named
 from movingdots.simulation.recovery import recover
 
-job = Job()
+job = BaseJob()
 recovery = job.settings["recovery"]
 [model] = models_named([job.wildcards.model], "recovery.models")
 people = job.share_of(recovery["participants"])

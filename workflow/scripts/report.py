@@ -9,9 +9,10 @@ job = Job()
 page = render_report(
     job.study.plan,
     job.all_tables(),
-    {path.stem: path for path in map(Path, job.input.figures) if path.suffix == ".png"},
+    {path.stem: path for path in map(Path, job.input.figures) if path.suffix == ".webp"},
     Path(job.input.published),
-    job.settings,
+    dict(job.settings),
     job.params.snakemake,
+    {name: Path(job.input[name]) for name in job.study.plan.tables},
 )
 Path(job.output.report).write_text(page, encoding="utf-8")

@@ -19,6 +19,11 @@ _TEXT = (
     "reason",
     "on_bound",
     "skipped",
+    "visit",
+    "baseline",
+    "flag",
+    "flags",
+    "measure",
 )
 
 

@@ -1,0 +1,194 @@
+"""All that we use of Snakemake beyond its documented interface. tests/test_internals.py pins it.
+
+Snakemake keeps the graph and the scheduling. We take over two things for our own rules: a
+script runs in a resident worker, and its record of provenance says whether it has to run.
+"""
+
+import logging
+import os
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from snakemake.exceptions import SpawnedJobError
+from snakemake.io import local
+from snakemake.logging import logger
+from snakemake.settings.types import DeploymentMethod
+
+from console import Progress
+from movingdots.pipeline.provenance import Recipe
+from run import ENVIRONMENT, Run
+from workers import SCRIPTS
+
+_RULES = Path(__file__).resolve().parent
+_CONDA_ARGUMENT = 8  # of a rule's function
+
+
+def output_path(workflow: Any, path: str) -> Path:
+    """Where an output really goes, given the prefix of a module."""
+    return Path(workflow.modifier.path_modifier.replace_prefix(f"{path}/", "output"))
+
+
+def configs(workflow: Any) -> list[Any]:
+    """The config's files and values, in order. Snakemake's own reading makes 8 of an id 010."""
+    if not workflow.modifier.is_main_snakefile():
+        return [workflow.config]
+    given = workflow.overwrite_configfiles
+    declared = [path for path in workflow.configfiles if path not in given]
+    return [*declared, *given, workflow.config_settings.config]
+
+
+def _plain(named: Any) -> dict[str, Any]:
+    return {
+        name: str(paths) if isinstance(paths, str) else list(map(str, paths))
+        for name, paths in named.items()
+    }
+
+
+def _python(conda_environment: str | None) -> str | None:
+    return conda_environment and str(Path(conda_environment, "bin", "python").absolute())
+
+
+class _Adopter:
+    def __init__(self, workflow: Any, run: Run) -> None:
+        self.workflow, self.run = workflow, run
+        self.names: dict[Any, str] = {}
+        """Our rules, each with a pattern for the names of its jobs."""
+        self.is_module = not workflow.modifier.is_main_snakefile()
+        self.uses_conda = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
+        if self.uses_conda:
+            run.use_conda()
+
+    def adopt(self, name: str, rule: Any) -> None:
+        wildcards = sorted(rule.wildcard_names, key=lambda w: rule.output[0].find(f"{{{w}"))
+        self.names[rule] = "/".join([name, *(f"{{{wildcard}}}" for wildcard in wildcards)])
+        if not rule.log:
+            rule.log_modifier = rule.output_modifier
+            rule.set_log(local(self.run.log(self.names[rule])))  # it has its prefix already
+        rule.conda_env = rule.conda_env or str(ENVIRONMENT)
+        rule.run_func = partial(self._execute, rule)
+
+    def _recipe(self, rule: Any, inputs: Any, outputs: Any, params: Any, wildcards: Any) -> Recipe:
+        name = self.names[rule].format(**wildcards)
+        paths = [list(map(str, files)) for files in (inputs, outputs)]
+        return Recipe(name, SCRIPTS / Path(rule.script).name, dict(params.items()), *paths)
+
+    def _execute(self, rule: Any, *arguments: Any) -> None:
+        inputs, outputs, params, wildcards = arguments[:4]
+        worked = self.run.execute(
+            self._recipe(rule, inputs, outputs, params, wildcards),
+            _python(arguments[_CONDA_ARGUMENT]),
+            input=_plain(inputs),
+            output=_plain(outputs),
+            wildcards=_plain(wildcards),
+        )
+        if not worked:
+            raise SpawnedJobError  # the one error for which Snakemake prints no traceback
+
+    def _is_up_to_date(self, job: Any) -> bool:
+        """If not, Snakemake is given the reason."""
+        dag = self.workflow.dag
+        if not dag.forcefiles.isdisjoint(job.output) or job.rule in dag.forcerules:
+            return False
+        if not self.workflow.is_main_process:
+            return True  # a cluster's node does only what it was sent
+        if job in dag._running or any(f.flags.get("checkpoint_target") for f in job.input):
+            return False
+        recipe = self._recipe(job.rule, job.input, job.output, job.params, job.wildcards)
+        change, reason = self.run.provenance.change(recipe), dag.reason(job)
+        if change == "outputs":
+            reason.forced = True
+        elif change == "code":
+            reason.code_changed = True
+        elif change:
+            reason.input_changed = True
+        return not change
+
+    def _judge_by_provenance(self) -> None:
+        """Snakemake passes over finished jobs, so for a moment the up-to-date count as such."""
+        dag = self.workflow.dag
+        update_needrun = dag.update_needrun
+
+        async def judged(*arguments: Any, **options: Any) -> None:
+            finished, settled = set(dag._finished), set(dag._finished)
+            for level in dag.toposorted():
+                for job in level:
+                    if job.rule in self.names and job not in settled:
+                        waits = not settled.issuperset(dag._dependencies[job])
+                        if self._is_up_to_date(job) and not waits:
+                            settled.add(job)
+            dag._finished |= settled
+            try:
+                await update_needrun(*arguments, **options)
+            finally:
+                dag._finished -= settled - finished
+            dag._len = len(dag._finished | dag._needrun)
+
+        dag.update_needrun = judged
+
+    def _our_jobs(self) -> list[Any]:
+        return [job for job in self.workflow.dag.jobs if job.rule in self.names]
+
+    def _start(self) -> None:
+        workflow = self.workflow
+        if not (jobs := self._our_jobs()):
+            return
+        self.run.lock()
+        for rule in self.names:  # before anyone can edit what the workers will import
+            self.run.provenance.code(SCRIPTS / Path(rule.script).name)
+        self.run.preflight(_python(jobs[0].conda_env.address) if self.uses_conda else None)
+        # Under a limit, each finished job leaves a timer that wakes the scheduler every second.
+        # No option turns that off. A cluster keeps its limit, as does a user who set a lower one.
+        limit = workflow.scheduling_settings.max_jobs_per_timespan
+        if limit and workflow.local_exec and limit.max_jobs >= 100 * limit.timespan:
+            workflow.scheduler.job_rate_limiter = None
+        output = workflow.output_settings
+        if not (self.is_module or output.verbose or output.printshellcmds or output.quiet):
+            # Snakemake's --quiet would hide errors too, and from its log file as well.
+            for handler in logger.handlers:
+                if handler.name == "DefaultStreamHandler":
+                    handler.setLevel(logging.WARNING)
+            logger.addHandler(Progress())
+
+    def _succeed(self) -> None:
+        self.run.finish({self.names[job.rule].format(**job.wildcards) for job in self._our_jobs()})
+
+    def _fail(self) -> None:
+        if self.run.explain_failures() and not self.is_module:
+            os._exit(1)  # so that ours is the last word
+
+    def _after(self, method: str, ours: Callable[[], None], first: bool = False) -> None:
+        """Runs `ours` after a method of the workflow, or else `first`."""
+        theirs = getattr(self.workflow, method)
+
+        def both(*arguments: Any, **options: Any) -> Any:
+            if first:
+                ours()
+            result = theirs(*arguments, **options)
+            if not first:
+                ours()
+            return result
+
+        setattr(self.workflow, method, both)
+
+    def _prepare(self) -> None:
+        """By now every Snakefile has been read. A module's own handlers would be ignored."""
+        self._judge_by_provenance()
+        self._after("_onstart", self._start, first=True)
+        self._after("_onsuccess", self._succeed)
+        self._after("_onerror", self._fail)
+
+    def install(self) -> None:
+        self._after("_prepare_dag", self._prepare)
+
+
+def adopt_rules(workflow: Any, rules: Any, run: Run) -> None:
+    """Takes charge of each rule in this folder that runs a script."""
+    adopter = _Adopter(workflow, run)
+    for name, proxy in rules._rules.items():
+        rule = proxy.rule
+        is_ours = rule.script and Path(rule.snakefile).resolve().parent == _RULES
+        if is_ours and not isinstance(rule.run_func, partial):
+            adopter.adopt(name, rule)
+    adopter.install()

@@ -1,0 +1,113 @@
+"""Runs one script after another, as `rules/workers.py` asks."""
+
+import ast
+import gc
+import json
+import os
+import signal
+import sys
+import traceback
+import warnings
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
+from pathlib import Path
+from threading import Thread
+from types import CodeType
+from typing import Any
+
+from base_job import ASSIGNMENT, Assignment
+from movingdots.errors import InputError
+
+
+def _end_with_snakemake() -> None:
+    def wait() -> None:
+        os.read(int(sys.argv[1]), 1)
+        os._exit(1)
+
+    Thread(target=wait, daemon=True).start()
+
+
+@cache
+def _prepared(script: str) -> CodeType:
+    """Compiles a script and does its imports, which every later job then finds done."""
+    tree = ast.parse(Path(script).read_bytes(), script)
+    imports = [node for node in tree.body if isinstance(node, ast.Import | ast.ImportFrom)]
+    gc.disable()
+    try:
+        exec(compile(ast.Module(list(imports), []), script, "exec"), {})
+    finally:
+        gc.freeze()  # spares the collector from walking the libraries' objects
+        gc.enable()
+    return compile(tree, script, "exec")
+
+
+@contextmanager
+def _printing_to(log: str) -> Iterator[None]:
+    """Takes in what compiled libraries print, too."""
+    terminal = os.dup(2)
+    with Path(log).open("wb") as file:
+        for stream in (1, 2):
+            os.dup2(file.fileno(), stream)
+    try:
+        yield
+    finally:
+        sys.stdout.flush()
+        sys.stderr.flush()
+        for stream in (1, 2):
+            os.dup2(terminal, stream)
+        os.close(terminal)
+
+
+@contextmanager
+def _settings_restored() -> Iterator[None]:
+    """All the global state that our own scripts change."""
+    with ExitStack() as stack:
+        stack.enter_context(warnings.catch_warnings())  # or each would be given only once
+        if numpy := sys.modules.get("numpy"):
+            stack.enter_context(numpy.errstate())
+        if matplotlib := sys.modules.get("matplotlib"):
+            stack.enter_context(matplotlib.rc_context())
+        yield
+
+
+def _run(request: dict[str, Any]) -> dict[str, Any]:
+    ASSIGNMENT.set(assignment := Assignment(**request["job"]))
+    with _printing_to(request["log"]):
+        try:
+            code = _prepared(request["script"])
+            with _settings_restored():
+                exec(code, {"__name__": "__main__", "__file__": request["script"]})
+        except InputError as error:
+            print(f"Error: {error}", file=sys.stderr)
+            return {"error": str(error), "refused": True}
+        except (Exception, SystemExit):
+            traceback.print_exc()
+            return {"error": traceback.format_exc()}
+    return assignment.reply()
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    warnings.filterwarnings("ignore", ".*fork", DeprecationWarning)  # the other thread only waits
+    _end_with_snakemake()
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "w")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    for request in map(json.loads, requests):
+        if not request["apart"]:
+            print(json.dumps(_run(request)), file=replies, flush=True)
+            continue
+        with suppress(Exception):  # the job itself will report it
+            _prepared(request["script"])
+        if not (child := os.fork()):
+            _end_with_snakemake()
+            print(json.dumps(_run(request)), file=replies, flush=True)
+            os._exit(0)
+        if status := os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]):
+            os._exit(abs(status))
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main()
