@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy import special
 
 Array = NDArray[Any]
 
@@ -64,12 +65,6 @@ def _falls(points: int) -> Array:
     return np.cos(np.linspace(0, np.pi, points)) - 1
 
 
-@lru_cache(256)
-def _around_the_circle(points: int) -> Array:
-    """A column of weights for those steps, of which all but the ends stand for two angles."""
-    return np.array([1, *[2] * (points - 2), 1])[:, None] * (np.pi / (points - 1))
-
-
 def _bell(sigma: Array, count: int) -> Array:
     """exp(κ(cos θ − 1)) on a grid that is fine enough for `count` moments."""
     steps = 16 * (1 + max(count + moments_needed(sigma.min()), 2 * count) // 32)
@@ -82,12 +77,11 @@ def von_mises_moments(sigma: Array, count: int) -> Array:
     return spectrum / spectrum[..., :1]
 
 
-def von_mises_peak(sigma: Array) -> Array:
-    """V(0; 0, σ), by the trapezoid rule. `sigma` has a last axis of length 1."""
-    bell = _bell(sigma, 1)
-    return 1 / (bell @ _around_the_circle(bell.shape[-1]))
+def von_mises_peak(sigma: Array | float) -> Array:
+    """V(0; 0, σ)."""
+    return 1 / (TAU * special.i0e(concentration(sigma)))
 
 
-def von_mises_density(angle: Array, sigma: Array) -> Array:
-    """V(angle; 0, σ). `sigma` has a last axis of length 1."""
+def von_mises(angle: ArrayLike, sigma: Array | float) -> Array:
+    """V(angle; 0, σ): the density per radian, with κ = 1/σ²."""
     return von_mises_peak(sigma) * np.exp(concentration(sigma) * (np.cos(angle) - 1))

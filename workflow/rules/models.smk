@@ -3,9 +3,9 @@ from movingdots.analysis.outcomes import PREDICTED_MODELS
 
 def recovered_models():
     """Imports NumPy, so only a run of model recovery calls it."""
-    from movingdots.models import MODELS
+    from movingdots.simulation.model_recovery import competitors
 
-    return SETTINGS["models"] or list(MODELS)
+    return list(competitors(SETTINGS))
 
 
 rule fits_table:

@@ -8,29 +8,30 @@ from movingdots.analysis.fits import Fits
 from movingdots.analysis.measures import bias_and_sd
 from movingdots.circular import Array, wrap
 from movingdots.config import Settings
-from movingdots.data.sitting import Design
+from movingdots.data.sitting import Design, Sitting
 from movingdots.fitting.result import Fit
+from movingdots.likelihood.predict import Prediction, predict
 from movingdots.models import MODELS
-from movingdots.models.predict import Prediction, predict
 
 _PREDICTED = ["bias", "sd", "detection"]
 
 
 def fitted_prediction(fit: Fit, design: Design, stimuli: Array, points: int) -> Prediction:
-    return predict(MODELS[fit.model], fit.parameters, fit.sigma_m, design, stimuli, points)
+    blank = Sitting.of(stimuli, np.zeros(len(stimuli)), fit.sigma_m, design)
+    return predict(MODELS[fit.model], fit.parameters, blank, points)
 
 
 def predicted_behaviour(fit: Fit, design: Design, measures: Settings) -> pd.DataFrame:
     """Bias and SD by the same mixture fit as for responses, so the two can be compared."""
     model, directions = MODELS[fit.model], np.array(design.directions)
-    flip = model.flips(directions)
+    flip = np.where(model.mirror_symmetric & (directions < 0), -1, 1)
     shown, index = np.unique(flip * directions, return_inverse=True)
     prediction = fitted_prediction(fit, design, shown, points=360)
     rows = []
     for direction, density, p_seen in zip(
         shown, prediction.density, prediction.p_seen, strict=True
     ):
-        offsets: Array = wrap(prediction.estimates - direction, 360)
+        offsets: Array = wrap(prediction.angles - direction, 360)
         # A direction that is never seen has no estimates to describe.
         bias, sd, _ = bias_and_sd(offsets if p_seen > 1e-6 else offsets[:0], measures, density)
         rows.append((bias, sd, p_seen if model.detects else np.nan))

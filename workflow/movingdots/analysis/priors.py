@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from movingdots.analysis.fits import Fits
-from movingdots.circular import Array, von_mises_density
+from movingdots.circular import Array, von_mises
 from movingdots.fitting.result import Fit
 
 DIRECTIONS = np.linspace(-180, 180, 721)
@@ -15,7 +15,7 @@ def prior_density(fit: Fit) -> Array:
     """Per degree, at `DIRECTIONS`."""
     mode, sigma = np.radians([[fit.parameters["theta_exp"]], [fit.parameters["sigma_exp"]]])
     angles = np.radians(DIRECTIONS)
-    both = von_mises_density(angles - mode, sigma) + von_mises_density(angles + mode, sigma)
+    both = von_mises(angles - mode, sigma) + von_mises(angles + mode, sigma)
     return np.radians(both / 2)
 
 

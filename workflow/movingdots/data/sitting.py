@@ -2,8 +2,9 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -42,6 +43,8 @@ class Sitting:
     simulated: bool = False
     columns: Mapping[str, Array] = field(default_factory=dict)
     """The user's own columns, by their names, as text. A missing cell is empty."""
+    model_settings: Mapping[str, Any] = field(default_factory=dict)
+    """The config's `parameters` and `model_files`, for a notebook's fits. They are not saved."""
 
     @classmethod
     def of(
@@ -84,9 +87,20 @@ class Sitting:
             return self.scored & ~np.isnan(self.detected)
         return self.scored & self.seen & ~np.isnan(self.direction)
 
+    def first(self, count: int) -> "Sitting":
+        """Cut short after so many trials."""
+        arrays: dict[str, Any] = {
+            name: value[:count]
+            for name, value in vars(self).items()
+            if isinstance(value, np.ndarray)
+        }
+        columns = {name: cells[:count] for name, cells in self.columns.items()}
+        return replace(self, columns=columns, **arrays)
+
     def save(self, path: Path) -> None:
         """The same trials always give the same bytes, which is how reruns skip them."""
         record = vars(self) | {"design": vars(self.design)}
+        del record["model_settings"]
         path.write_text(json.dumps(record, default=np.ndarray.tolist), encoding="utf-8")
 
     @classmethod

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from movingdots.analysis.outcomes import BY_DIRECTION, MEASURES
 from movingdots.config import Settings
 from movingdots.figures.style import Style
-from movingdots.models import available_models
-from movingdots.models.definition import SIGMA_M, Model
+from movingdots.models import available_models, parameter_named
+from movingdots.models.definition import Model
 
 _WITH_LEVEL = re.compile(r"([^\[]*)(?:\[(.*)\])?", re.DOTALL)
 _WITH_UNIT = re.compile(r"(.*?)(?: \((°|s)\))?$")
@@ -42,8 +42,8 @@ class Labels:
             words, unit = _WITH_UNIT.findall(measure.label)[0]
             return Label(words, unit=unit)
         name, level = _WITH_LEVEL.findall(quantity)[0]
-        known = {p.name: p for m in self.models.values() for p in (*m.parameters, SIGMA_M)}
-        if parameter := known.get(name):
-            unit = "" if parameter.kind == "share" else "°"
-            return Label(name, parameter.symbol, unit, level and self._shown(level))
-        return Label(quantity)
+        try:
+            parameter = parameter_named(name, self.models)
+        except KeyError:
+            return Label(quantity)
+        return Label(name, parameter.symbol, parameter.unit, level and self._shown(level))

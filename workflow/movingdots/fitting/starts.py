@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from movingdots.circular import Array
-from movingdots.fitting.surface import Surface
+from movingdots.fitting.objective import Objective
 
 _SCREENED_POINTS = 128
 _SWEEP_STEPS = 24
@@ -26,15 +26,16 @@ def evenly_spread(count: int, dimensions: int) -> Array:
     return (0.5 + np.arange(1, count + 1)[:, None] * root ** -np.arange(1, dimensions + 1)) % 1
 
 
-def _start_count(surface: Surface) -> int:
-    return min(2 * len(surface.family), 20)
+def _start_count(objective: Objective) -> int:
+    dimensions = len(objective.kin) if objective.local.any() else int(objective.kin.max()) + 1
+    return min(2 * dimensions, 20)
 
 
-def _local_levels(surface: Surface) -> Array:
+def _local_levels(objective: Objective) -> Array:
     """Combinations of the parameters that belong to single directions."""
-    families = sorted(set(surface.family[surface.local]))
+    families = sorted(set(objective.family[objective.local]))
     each = np.linspace(0.07, 0.93, 7 if len(families) == 1 else 4)
-    levels = np.zeros((len(each) ** len(families), surface.family.max() + 1))
+    levels = np.zeros((len(each) ** len(families), objective.family.max() + 1))
     levels[:, families] = list(product(each, repeat=len(families)))
     return levels
 
@@ -50,38 +51,44 @@ def _hilltops(points: Array, heights: Array, count: int) -> Array:
     return order[np.argsort(-merit)[:count]]
 
 
-def screened(surface: Surface, base: Array, effort: int) -> Array:
-    """The promising ones among many angles and widths, with the shares of `base`.
+def screened(objective: Objective, base: Array, effort: int) -> Array:
+    """The promising ones among many angles and widths, with the rest as in `base`.
 
-    The likelihood is concave in mixing shares, so they cause few maxima of their own.
+    Mixing proportions and motor noise cause few maxima of their own.
     """
-    varied = ~(surface.shares | surface.local)
-    count = _SCREENED_POINTS * effort * max(1, varied.sum() - 1 - surface.local.any())
+    varied = ~(objective.mixing | objective.local | objective.motor)
+    if not varied.any():
+        return np.empty((0, len(base)))
+    # A parameter's levels move together here. The sweeps then try each on its own.
+    _, first, dimension = np.unique(objective.kin[varied], return_index=True, return_inverse=True)
+    count = _SCREENED_POINTS * effort * max(1, len(first) - 1 - objective.local.any())
+    count //= 4 if len(first) == 1 else 1
     points = np.tile(np.clip(base, 0.1, 0.9), (count, 1))
     # Overshooting puts some points next to the bounds, where many maxima lie.
-    points[:, varied] = np.clip(evenly_spread(count, varied.sum()) * 1.1 - 0.05, 0.003, 0.997)
-    points, heights = surface.profiled(points, _local_levels(surface))
-    return points[_hilltops(points[:, varied], heights, _start_count(surface) * effort)]
+    spread = np.clip(evenly_spread(count, len(first)) * 1.1 - 0.05, 0.003, 0.997)
+    points[:, varied] = spread[:, dimension]
+    points, heights = objective.profiled(points, _local_levels(objective))
+    return points[_hilltops(points[:, varied][:, first], heights, _start_count(objective) * effort)]
 
 
-def blind(surface: Surface, effort: int) -> Array:
+def blind(objective: Objective, effort: int) -> Array:
     """Points from all over the cube, whatever their height."""
-    count = _start_count(surface) * effort * 2 // 5
-    points = evenly_spread(count, surface.family.max() + 1)[:, surface.family]
-    if surface.local.any():
-        points[::2] = surface.profiled(points[::2], _local_levels(surface))[0]
+    count = _start_count(objective) * effort * 2 // 5
+    points = evenly_spread(count, objective.kin.max() + 1)[:, objective.kin]
+    if objective.local.any():
+        points[::2] = objective.profiled(points[::2], _local_levels(objective))[0]
     return points
 
 
-def neighbours(surface: Surface, base: Array, effort: int) -> Array:
+def neighbours(objective: Objective, base: Array, effort: int) -> Array:
     """Other maxima that show when one parameter at a time sweeps its range."""
     sweep = np.linspace(0, 1, _SWEEP_STEPS * min(effort, 4) + 1)
-    heights = surface.sweeps(base, sweep)
+    heights = objective.sweeps(base, sweep)
     lines = np.where(np.eye(len(base), dtype=bool)[:, None], sweep[:, None], base)
     padded = np.pad(heights, ((0, 0), (1, 1)), constant_values=-np.inf)
     tops = (heights > padded[:, :-2] + 1e-6) & (heights > padded[:, 2:] - 1e-6)
     # A parameter that has little effect here may have more once another one moves.
     tops[np.ptp(heights, axis=1) < 0.3] = np.isin(sweep, (0, 1))
     tops &= np.abs(sweep - base[:, None]) > sweep[1] / 2
-    tops &= heights > -_DEEPEST_DIP * effort * surface.likelihood.n
+    tops &= heights > -_DEEPEST_DIP * effort * objective.likelihood.n
     return lines[tops][np.argsort(-heights[tops])[: _NEIGHBOURS * effort]]

@@ -8,7 +8,7 @@ from movingdots.data.sitting import Design
 from movingdots.data.trials import STAIRCASES, low_contrast, no_stimulus, seen, settled
 from movingdots.errors import InputError
 from movingdots.fitting import TRIALS_PER_PARAMETER
-from movingdots.models import MODELS, models_named
+from movingdots.models import MODELS, models_named, wanted_models
 from movingdots.statistics import MIN_PAIRS
 
 
@@ -53,7 +53,7 @@ def _lacking_in_trials(trials: pd.DataFrame) -> dict[str, str]:
 def _lacking_in_models(
     settings: Settings, design: Design, lacking: dict[str, str]
 ) -> dict[str, str]:
-    wanted = models_named(settings["models"] or MODELS, "models")
+    wanted = wanted_models(settings, design)
     recovered = models_named(settings["recovery"]["models"], "recovery.models")
     reasons: dict[str, str | None] = {}
     for name, model in MODELS.items():

@@ -9,7 +9,7 @@ from movingdots.data.labels import FORMULA_RULE, is_formula
 from movingdots.data.sitting import Design
 from movingdots.data.trials import CONDITIONS, low_contrast, seen, settled
 from movingdots.errors import InputError
-from movingdots.models import MODELS
+from movingdots.models import MODELS, wanted_models
 from movingdots.pipeline import catalogue
 from movingdots.pipeline.needs import unmet_needs
 from movingdots.pipeline.plan import Plan
@@ -108,7 +108,8 @@ def make_plan(cohort: Cohort, exclusion: pd.DataFrame, settings: Settings) -> Pl
     models = [
         n
         for n in MODELS
-        if n in (settings["models"] or MODELS) and supported(f"The model {n}", [f"model {n}"])
+        if MODELS[n] in wanted_models(settings, design)
+        and supported(f"The model {n}", [f"model {n}"])
     ]
     measures = [
         name for name, m in MEASURES.items() if supported(f"The measure {name}", list(m.needs))

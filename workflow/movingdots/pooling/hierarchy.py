@@ -7,7 +7,8 @@ import pandas as pd
 from scipy import special
 
 from movingdots.circular import Array
-from movingdots.models.definition import SIGMA_M, Model
+from movingdots.models.definition import Model
+from movingdots.models.parameters import SIGMA_M
 from movingdots.pooling.person import Person, Sample, population_scales
 from movingdots.pooling.population import ENOUGH_DRAWS, Population, population_quantiles
 from movingdots.pooling.weights import effective_size, resampled, summary

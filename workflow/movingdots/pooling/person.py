@@ -4,23 +4,24 @@ A weight is likelihood over proposal, with no prior in it. So one sample serves 
 population that is tried, and the costly likelihood is never evaluated again.
 """
 
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import special
 
-from movingdots.circular import TAU, Array, von_mises_density
+from movingdots.circular import TAU, Array, von_mises
 from movingdots.data.sitting import Sitting
 from movingdots.fitting.result import Fit
-from movingdots.fitting.stretch import Stretch
-from movingdots.models.definition import SIGMA_M, Model
-from movingdots.models.likelihood import Likelihood
-from movingdots.models.task import ROUGH
+from movingdots.fitting.transform import Transform
+from movingdots.likelihood.likelihood import Likelihood
+from movingdots.likelihood.resolution import ROUGH
+from movingdots.models.definition import Model
+from movingdots.models.expansion import free_parameters
 from movingdots.pooling.weights import fitted_proposal, heavy_tailed
+from movingdots.simulation.design import PAPER
 
 _OWN_DRAWS, _POPULATION_DRAWS = 208, 48
-_MOTOR_GRID = np.geomspace(*SIGMA_M.bounds, 200)
+_MOTOR_GRID = np.geomspace(1, 180, 200)
 # Motor noises whose likelihood is this many e-folds below the best are not considered.
 _MOTOR_REACH = 12
 
@@ -31,12 +32,12 @@ class Person(NamedTuple):
     """Tells the sampler where to look first."""
 
 
-def population_scales(model: Model) -> Stretch:
+def population_scales(model: Model) -> Transform:
     """Trials say little about a width far below σ_m, so there the population decides.
 
     A log-normal one would all but rule such widths out; a normal one of roots does not.
     """
-    return Stretch([*model.parameters, SIGMA_M], roots=True)
+    return Transform(list(free_parameters(model, PAPER, False).values()), roots=True)
 
 
 def _motor_log_likelihood(errors: Array) -> Array:
@@ -44,7 +45,7 @@ def _motor_log_likelihood(errors: Array) -> Array:
     lapses = ((np.arange(12) + 0.5) / 12) ** 4  # even quantiles of a Beta(¼, 1) prior
     # Rounding to 0.1° bounds the work, however many trials there are.
     values, counts = np.unique(np.round(np.abs(errors), 1), return_counts=True)
-    bells = von_mises_density(np.radians(values), np.radians(_MOTOR_GRID)[:, None])
+    bells = von_mises(np.radians(values), np.radians(_MOTOR_GRID)[:, None])
     by_lapse = [np.log((1 - lapse) * bells + lapse / TAU) @ counts for lapse in lapses]
     return special.logsumexp(by_lapse, axis=0)
 
@@ -56,7 +57,7 @@ class Sample:
         self._rng, self._stretch = rng, population_scales(model)
         self._motor = _motor_log_likelihood(person.responses.high_contrast_errors)
         self._least_sigma_m = _MOTOR_GRID[self._motor > self._motor.max() - _MOTOR_REACH][0]
-        self._likelihood = Likelihood(model, replace(person.responses, sigma_m=self._least_sigma_m))
+        self._likelihood = Likelihood(model, person.responses, uncertain_motor=True)
         estimates = [person.plain.parameters[p.name] for p in model.parameters]
         self.plain = self._stretch.point(np.array([*estimates, person.plain.sigma_m]))
         self.points, self.log_weights = np.empty((0, len(self.plain))), np.empty(0)
@@ -72,7 +73,7 @@ class Sample:
         values = np.full(len(points), -np.inf)
         for rows in np.array_split(np.flatnonzero(possible), 2) if possible.sum() > 1 else ():
             sigma_m = vectors[rows, -1]
-            values[rows] = self._likelihood.by_trial(vectors[rows, :-1], ROUGH, sigma_m).sum(axis=1)
+            values[rows] = self._likelihood(vectors[rows], ROUGH)
             values[rows] += np.interp(sigma_m, _MOTOR_GRID, self._motor)
         return values
 

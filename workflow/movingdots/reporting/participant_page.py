@@ -58,8 +58,8 @@ def _response_charts(study: Study, trials: pd.DataFrame, curves: Mapping[str, Fi
     ]
     for style, fit in curves.items() if charts else ():
         prediction = fitted_prediction(fit, study.design, stimuli, 240)
-        for chart, density in zip(charts, prediction.per_degree_if_seen, strict=True):
-            chart.add(style, prediction.estimates, density)
+        for chart, density in zip(charts, prediction.density, strict=True):
+            chart.add(style, prediction.angles, density)
     return charts
 
 

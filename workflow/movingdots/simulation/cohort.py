@@ -8,8 +8,9 @@ import pandas as pd
 from movingdots.circular import Array
 from movingdots.config import Settings
 from movingdots.models.bayes import BAYES
-from movingdots.models.definition import SIGMA_M
+from movingdots.models.expansion import free_parameters
 from movingdots.seeding import stream
+from movingdots.simulation.design import PAPER
 from movingdots.simulation.session import run_sessions
 from movingdots.simulation.truth import draw_value
 
@@ -41,7 +42,7 @@ def simulate_cohort(simulation: Settings, seed: int) -> SimulatedCohort:
     traits = {name: rng.standard_normal((count,)) for name in sorted(simulation["scores"])}
 
     truth = pd.DataFrame({"participant": ids})
-    for parameter in (*BAYES.parameters, SIGMA_M):
+    for parameter in free_parameters(BAYES, PAPER, motor_known=False).values():
         correlation = effect["correlation"] * (parameter.name == effect["parameter"])
         truth[parameter.name] = [
             draw_value(parameter, rng, 1, z, correlation) for z in traits["AQ"]

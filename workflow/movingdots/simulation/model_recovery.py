@@ -6,9 +6,17 @@ import pandas as pd
 
 from movingdots.config import Settings
 from movingdots.fitting.fit import fit_each
+from movingdots.models import wanted_models
 from movingdots.models.definition import Model
 from movingdots.seeding import stream
+from movingdots.simulation.design import PAPER
 from movingdots.simulation.recovery import draw_truth, synthetic_responses
+
+
+def competitors(settings: Settings) -> dict[str, Model]:
+    """The config's models, free of its `parameters`, whose columns the paper's design lacks."""
+    chosen = {key: settings[key] for key in ("models", "model_files")}
+    return {model.name: model for model in wanted_models(chosen | {"parameters": {}}, PAPER)}
 
 
 def compete(

@@ -4,23 +4,20 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from movingdots.circular import concentration
 from movingdots.config import Settings
 from movingdots.data.sitting import Sitting
 from movingdots.fitting.fit import fit
-from movingdots.fitting.lapse_mixture import motor_noise
 from movingdots.models.definition import Model
-from movingdots.models.layout import expand
-from movingdots.models.predict import simulate
+from movingdots.models.expansion import free_parameters
 from movingdots.seeding import stream
 from movingdots.simulation.design import HIGH_CONTRAST_TRIALS, PAPER, low_contrast_directions
+from movingdots.simulation.sittings import simulate
 from movingdots.simulation.truth import draw_person
 
 
 def draw_truth(model: Model, rng: np.random.Generator, spread: float = 1) -> dict[str, float]:
     """True parameters and σ_m, in the form in which a fit reports them."""
-    parameters = {name: parameter for name, (parameter, _) in expand(model, PAPER).items()}
-    return model.canonical(draw_person(parameters, rng, spread))
+    return model.canonical(draw_person(free_parameters(model, PAPER), rng, spread))
 
 
 def synthetic_responses(
@@ -31,12 +28,10 @@ def synthetic_responses(
     no_stimulus_trials: int = 100,
 ) -> Sitting:
     """Trials in the paper's proportions. σ_m is estimated, as for a real person."""
-    parameters = dict(truth)
-    sigma_m = parameters.pop("sigma_m")
     directions = low_contrast_directions(trials, rng, no_stimulus_trials * model.detects)
-    estimates = simulate(model, parameters, sigma_m, PAPER, directions, rng)
-    errors = np.degrees(rng.vonmises(0, concentration(np.radians(sigma_m)), HIGH_CONTRAST_TRIALS))
-    return Sitting.of(directions, estimates, motor_noise(errors), PAPER, True, errors)
+    blank, high_contrast = np.zeros(len(directions)), np.zeros(HIGH_CONTRAST_TRIALS)
+    unanswered = Sitting.of(directions, blank, truth["sigma_m"], PAPER, True, high_contrast)
+    return simulate(model, truth, unanswered, rng)
 
 
 def recover(model: Model, person: int, recovery: Settings, seed: int) -> list[dict[str, object]]:
@@ -55,5 +50,5 @@ def recover(model: Model, person: int, recovery: Settings, seed: int) -> list[di
             "actual": truth[name],
             "recovered": recovered.get(name),
         }
-        for name in expand(model, PAPER)
+        for name in free_parameters(model, PAPER)
     ]

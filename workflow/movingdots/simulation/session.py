@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from movingdots.circular import Array, concentration, unit, wrap
-from movingdots.models.observer import Observer, Prior
+from movingdots.likelihood.posterior import Observer
+from movingdots.models.priors import TwoModes
 from movingdots.simulation.design import RUN_LENGTH, schedule
 
 HIGH_CONTRAST = 3.51
@@ -66,7 +67,7 @@ def run_sessions(
     trial = np.arange(1, RUN_LENGTH + 1)
     learned = np.minimum(trial / (learning_trials or np.inf), 1) * np.ones(shape)
     # Learning narrows a flat prior: its concentration grows to the person's own.
-    prior = Prior.symmetric(theta_exp * np.ones(shape), sigma_exp / np.maximum(learned, 1e-6))
+    prior = TwoModes.symmetric(theta_exp * np.ones(shape), sigma_exp / np.maximum(learned, 1e-6))
     expected = learned * np.exp(
         concentration(sigma_exp) * (np.cos(np.abs(direction) - theta_exp) - 1)
     )
@@ -81,7 +82,9 @@ def run_sessions(
     detected = np.select([none, high], [hallucinated, ~missed], level > hurdle)
 
     x = unit(direction + noise(sigma_sens))
-    percept = np.where(high, direction, np.angle(Observer(*prior, sigma_sens).posterior_mean(x)))
+    percept = np.where(
+        high, direction, np.angle(Observer(*prior.fields, sigma_sens).posterior_mean(x))
+    )
     guess = rng.choice([-1, 1], shape) * theta_exp + noise(prior.sigma_exp)
     guessing = none | ~detected
     careless = np.isin(each("inattentive"), ["estimation", "both"])

@@ -1,11 +1,12 @@
 """The true parameters of simulated people."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
 from movingdots.circular import Array
-from movingdots.models.definition import SIGMA_M, Parameter
+from movingdots.models.parameters import SIGMA_M, Parameter
 
 # The means of the first five are the article's; the rest is this project's choice.
 MEAN_AND_SD = {
@@ -22,12 +23,18 @@ MEAN_AND_SD = {
     "d": (0.85, 0.07),
 }
 _NARROWEST = 3
+_SIGMA_M = replace(SIGMA_M, bounds=(1, 180))
+_RATIO = 3  # one SD of a number whose bounds are ratios apart
 
 
 def _mean_and_sd(parameter: Parameter) -> tuple[float, float]:
     """A parameter with no entry varies about its typical value as its kind does."""
-    spread = {"angle": 8, "width": 3, "share": 0.15}[parameter.kind]
-    return MEAN_AND_SD.get(parameter.name, (parameter.typical, spread))
+    low, high = parameter.bounds
+    usual = parameter.typical, {"angle": 8, "width": 3}.get(parameter.kind, 0.15 * (high - low))
+    mean, sd = MEAN_AND_SD.get(parameter.name, usual)
+    # A user's parameter may share no more than a name with one of ours.
+    mean, sd = (mean, sd) if low <= mean <= high else usual
+    return mean, min(sd, (high - low) / 4)
 
 
 def draw_value(
@@ -40,10 +47,15 @@ def draw_value(
     """A normal draw, redrawn while out of bounds, that correlates with a z-scored trait."""
     mean, sd = _mean_and_sd(parameter)
     low, high = parameter.bounds
-    low = _NARROWEST if parameter.kind == "width" else low
+    if parameter.kind == "width" and mean > _NARROWEST:
+        low = max(low, _NARROWEST)
+    by_ratios = parameter.kind == "number" and parameter.logarithmic
     while True:
         deviation = correlation * trait + np.sqrt(1 - correlation**2) * rng.normal()
-        if low <= (value := mean + spread * sd * deviation) <= high:
+        value = (
+            mean * _RATIO ** (spread * deviation) if by_ratios else mean + spread * sd * deviation
+        )
+        if low <= value <= high:
             return float(value)
 
 
@@ -54,7 +66,7 @@ def draw_person(
 ) -> dict[str, float]:
     """True values of these parameters and of σ_m, with SDs multiplied by `spread`."""
     return {
-        name: draw_value(p, rng, spread) for name, p in {**parameters, "sigma_m": SIGMA_M}.items()
+        name: draw_value(p, rng, spread) for name, p in {**parameters, "sigma_m": _SIGMA_M}.items()
     }
 
 

@@ -26,7 +26,5 @@ FIGURES = {
 
 STUDY_FIGURES = {
     "power": Figure("Power", "power.power", ("power",)),
-    "estimation_error": Figure(
-        "Estimation error", "power.estimation_error", ("estimation_error",)
-    ),
+    "estimation_error": Figure("Estimation error", "power.estimation_error", ("estimation_error",)),
 }

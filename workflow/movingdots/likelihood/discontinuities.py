@@ -3,7 +3,7 @@
 import numpy as np
 
 from movingdots.circular import Array, concentration, unit, wrap
-from movingdots.models.observer import Observer
+from movingdots.likelihood.posterior import Observer
 
 _ZOOM = np.linspace(0, 1, 17)
 # A measurement this many times more concentrated than a mode is far from cancelled by it.
@@ -53,8 +53,8 @@ def _opposed(observer: Observer) -> Array:
     return start + (low + width * rest) * span
 
 
-def leaps(observer: Observer) -> Array:
-    """As (setting, leap), in (−π, π]."""
+def discontinuities(observer: Observer) -> Array:
+    """As (setting, place), in (−π, π]."""
     places = list(_watersheds(observer))
     if (concentration(observer.sigma_sens) < _OUTWEIGHS * concentration(observer.sigma_exp)).any():
         places.append(_opposed(observer))

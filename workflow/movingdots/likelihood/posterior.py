@@ -1,32 +1,11 @@
-"""A Bayesian observer of direction, whose prior has two von Mises modes."""
+"""The posterior in closed form, under a prior of two von Mises modes."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from movingdots.circular import Array, concentration, decay, unit, von_mises_moments
+from movingdots.circular import Array, concentration, decay, unit
 from movingdots.likelihood import bessel
-from movingdots.models.batches import distinct
-from movingdots.models.task import Task
-
-
-class Prior(NamedTuple):
-    """(1 − π)·V(θ_p, σ_exp) + π·V(θ_n, σ_exp)."""
-
-    theta_p: Array
-    theta_n: Array
-    pi: Array
-    sigma_exp: Array
-
-    @classmethod
-    def symmetric(cls, theta_exp: Array, sigma_exp: Array) -> "Prior":
-        return cls(theta_exp, -theta_exp, np.full_like(theta_exp, 0.5), sigma_exp)
-
-    def moments(self, task: Task) -> Array:
-        (*thetas, pi, sigma), index = distinct(*self)
-        positive, negative = unit(task.k * np.array(thetas))
-        modes = (1 - pi) * positive + pi * negative
-        return (modes * von_mises_moments(sigma, len(task.k)))[index]
 
 
 class Observer(NamedTuple):
@@ -65,6 +44,12 @@ class Observer(NamedTuple):
         vectors, ratio = self.pulls(x)
         total = vectors[0] + ratio * vectors[1] + 1e-150  # an exact tie has no direction: call it 0
         return total * (1 / np.abs(total))
+
+    def positive_share(self, x: Array) -> Array:
+        """The posterior probability that the direction came from the first mode."""
+        vectors, log_weight = self._posterior_terms(x)
+        log_terms = log_weight + bessel.log_i0(np.abs(vectors))
+        return 1 / (1 + decay(np.minimum(log_terms[1] - log_terms[0], 200)))
 
     def log_evidence(self, x: Array) -> Array:
         """log(2π·M(x)), where M = prior * V(0, σ_sens): 0 if x favours no stimulus."""

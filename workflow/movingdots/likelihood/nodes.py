@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from movingdots.circular import TAU, Array, concentration
-from movingdots.models.leaps import leaps
-from movingdots.models.observer import Observer
-from movingdots.models.task import Task
+from movingdots.circular import TAU, Array, concentration, unit
+from movingdots.likelihood.discontinuities import discontinuities
+from movingdots.likelihood.posterior import Observer
+from movingdots.likelihood.resolution import Resolution
 
 Rule = Callable[..., tuple[Array, Array]]
-"""(observer, task, node count, *extra) → nodes x and their weights.
+"""(observer, resolution, node count, *extra) → nodes x and their weights.
 
 Nodes are (setting, node) and weights (setting, stimulus, node), or broadcast to it. A symmetric
 observer's nodes cover 0 to π, and each stands for its mirror image too.
@@ -50,10 +50,10 @@ def arc(start: Array, stop: Array, count: int) -> tuple[Array, Array]:
     return start + length * nodes, (length * weights)[:, None]
 
 
-def _reach(observer: Observer, task: Task) -> float:
+def _reach(observer: Observer, resolution: Resolution) -> float:
     """How far from 0 a measurement can be, but for a negligible chance."""
-    fall = (_LOG_HEADROOM - math.log(task.negligible)) * observer.sigma_sens.max() ** 2
-    return min(task.furthest + math.acos(max(1 - fall, -1)), np.pi)
+    fall = (_LOG_HEADROOM - math.log(resolution.negligible)) * observer.sigma_sens.max() ** 2
+    return min(resolution.stimuli.furthest + math.acos(max(1 - fall, -1)), np.pi)
 
 
 @lru_cache(256)
@@ -61,12 +61,12 @@ def _half_circle(count: int) -> tuple[Array, Array]:
     return arc(np.zeros((1, 1)), np.full((1, 1), np.pi), count)
 
 
-def _cut_at_leaps(observer: Observer, reach: float, count: int) -> tuple[Array, Array]:
-    """An arc from each leap to the next. Each has nodes for its own length.
+def _cut_at_discontinuities(observer: Observer, reach: float, count: int) -> tuple[Array, Array]:
+    """An arc from each discontinuity to the next. Each has nodes for its own length.
 
     The integrand vanishes at ±reach, so those ends are joined into a smaller circle.
     """
-    starts = np.sort(leaps(observer).clip(-reach, reach))
+    starts = np.sort(discontinuities(observer).clip(-reach, reach))
     lengths = np.concatenate([starts[:, 1:], starts[:, :1] + 2 * reach], axis=1) - starts
     # Even an arc of no length has its nodes, or the least step would change the whole rule.
     counts = np.rint(count * _portion(lengths)).astype(int)
@@ -83,20 +83,33 @@ def _cut_at_leaps(observer: Observer, reach: float, count: int) -> tuple[Array, 
     return x - 2 * reach * (x > reach), (length * weights)[:, None]
 
 
-def whole_circle(observer: Observer, task: Task, count: int) -> tuple[Array, Array]:
+def whole_circle(observer: Observer, resolution: Resolution, count: int) -> tuple[Array, Array]:
     """The rule that counts every measurement.
 
     A sharp observer needs many nodes, but is spared those far from every direction shown.
     """
-    reach = _reach(observer, task)
+    reach = _reach(observer, resolution)
     if not observer.is_symmetric:
-        return _cut_at_leaps(observer, reach, count)
+        return _cut_at_discontinuities(observer, reach, count)
     x, dx = _half_circle(count)
     used = x[0].searchsorted(reach)
     return x[:, :used], dx[..., :used]
 
 
-def nodes_needed(sigma_sens: Array, task: Task) -> Array:
-    """Enough nodes on a half circle to resolve both noises."""
-    needed = 4.5 * np.sqrt(concentration(sigma_sens) + (concentration(task.sigma_m) + 10))
-    return ((needed // 8 + 1) * (8 * task.refinement)).astype(int)
+def nodes_needed(sigma_sens: Array, sigma_m: Array | float, resolution: Resolution) -> Array:
+    """Enough crowded nodes on a half circle to resolve both noises."""
+    needed = 4.5 * np.sqrt(concentration(sigma_sens) + (concentration(sigma_m) + 10))
+    return ((needed // 8 + 1) * (8 * resolution.refinement)).astype(int)
+
+
+def even_nodes_needed(sigma_sens: Array, sigma_m: Array | float, resolution: Resolution) -> Array:
+    """Enough even nodes on the whole circle. A multiple of 8, so that none lies on an axis."""
+    needed = 5.5 * np.sqrt(concentration(sigma_sens) + (concentration(sigma_m) + 10))
+    return 8 * (needed * resolution.refinement // 8 + 1).astype(int)
+
+
+@lru_cache(256)
+def evenly(count: int) -> tuple[Array, Array]:
+    """The midpoint rule on the whole circle, as unit vectors and weights of (1, node)."""
+    x = unit((np.arange(count)[None] + 0.5) * (TAU / count) - np.pi)
+    return x, np.full(x.shape, TAU / count)

@@ -10,7 +10,7 @@ from functools import lru_cache
 import numpy as np
 
 from movingdots.circular import Array, unit
-from movingdots.models.observer import Observer
+from movingdots.likelihood.posterior import Observer
 
 _ZOOM = np.linspace(0, 1, 17)
 

@@ -1,25 +1,32 @@
-"""BAYES_full_max in other parameters, in which its maxima are easier to find.
+"""An observer who maximises, in parameters that are the places where the answer changes.
 
 The data fix the arcs of measurements that get the answer DOTS. As written, b and θ_exp
 must then follow a narrow, curved ridge, which is straight if the arc is the parameter.
-Each form is rewritten into the model's own parameters, so it can only find true settings.
 """
 
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from scipy.special import expit
 
 from movingdots.circular import Array, unit
-from movingdots.models.bayes import symmetric_observer
-from movingdots.models.crossings import peak_log_evidence
-from movingdots.models.definition import Model, Values, angle, from_log_odds, width
+from movingdots.fitting.forms import Form, form
+from movingdots.likelihood.crossings import peak_log_evidence
+from movingdots.likelihood.posterior import Observer
+from movingdots.models.bayes import symmetric_prior
+from movingdots.models.definition import Model, Values
+from movingdots.models.parameters import angle, width
 
-_EDGE = angle("edge", "x", (0, 180), 80)
-_CENTRE = angle("centre", "x", (1, 179), 40)
-_REACH = replace(width("reach", "x", 10), bounds=(0.3, 120))
+_EDGE = replace(angle(0), typical=80, name="edge")
+_CENTRE = replace(angle(1), typical=40, name="centre")
+_REACH = replace(width(0.3, 120), name="reach")
 # In log evidence: keeps a threshold on the safe side of a cliff.
 _CLEARANCE = 1e-5
+
+
+def _observer(p: Values) -> Observer:
+    return Observer(*symmetric_prior(p).fields, p["sigma_sens"])
 
 
 def _inside(share: Array) -> Array:
@@ -30,12 +37,12 @@ def _tied(p: Values, signal: int, level: Array) -> Values:
     """With the b at which, after `signal`, q is ½ at the log evidence `level`."""
     c, d = _inside(p["c"]), _inside(p["d"])
     log_odds = np.log(c / d if signal else (1 - c) / (1 - d))
-    return {**p, "b": from_log_odds(log_odds - level), "c": c, "d": d}
+    return {**p, "b": expit(log_odds - level), "c": c, "d": d}
 
 
 def _by_edge(signal: int, p: Values) -> Values:
     """After `signal`, the answer changes at the measurement `edge`."""
-    return _tied(p, signal, symmetric_observer(p).log_evidence(unit(p["edge"])))
+    return _tied(p, signal, _observer(p).log_evidence(unit(p["edge"])))
 
 
 def _by_arc(signal: int, p: Values) -> Values:
@@ -52,24 +59,23 @@ def _by_arc(signal: int, p: Values) -> Values:
 
 def _on_the_cliff(p: Values) -> Values:
     """A signal of 0 only just never gives DOTS."""
-    return _tied(p, 0, peak_log_evidence(symmetric_observer(p)) + _CLEARANCE)
+    return _tied(p, 0, peak_log_evidence(_observer(p)) + _CLEARANCE)
 
 
 def _on_both_cliffs(p: Values) -> Values:
     """And a signal of 1 only just always does."""
-    observer, d = symmetric_observer(p), _inside(p["d"])
+    observer, d = _observer(p), _inside(p["d"])
     least = np.minimum(*(observer.log_evidence(np.full_like(d, x)) for x in (1, -1))) - _CLEARANCE
     gap = peak_log_evidence(observer) + _CLEARANCE - least
-    return _tied({**p, "c": from_log_odds(np.log(d / (1 - d)) - gap)}, 1, least)
+    return _tied({**p, "c": expit(np.log(d / (1 - d)) - gap)}, 1, least)
 
 
-def with_forms(model: Model) -> Model:
-    forms = (
-        model.form(partial(_by_edge, 1), {"b"}, _EDGE, everywhere=True),
-        model.form(partial(_by_arc, 0), {"b", "theta_exp"}, _CENTRE, _REACH, everywhere=True),
-        model.form(partial(_by_arc, 1), {"b", "theta_exp"}, _CENTRE, _REACH, everywhere=True),
-        model.form(partial(_by_edge, 0), {"b"}, _EDGE),
-        model.form(_on_the_cliff, {"b"}),
-        model.form(_on_both_cliffs, {"b", "c"}),
-    )
-    return replace(model, searched_as=forms)
+def threshold_forms(model: Model) -> list[Form]:
+    return [
+        form(model, partial(_by_edge, 1), {"b"}, _EDGE, everywhere=True),
+        form(model, partial(_by_arc, 0), {"b", "theta_exp"}, _CENTRE, _REACH, everywhere=True),
+        form(model, partial(_by_arc, 1), {"b", "theta_exp"}, _CENTRE, _REACH, everywhere=True),
+        form(model, partial(_by_edge, 0), {"b"}, _EDGE),
+        form(model, _on_the_cliff, {"b"}),
+        form(model, _on_both_cliffs, {"b", "c"}),
+    ]

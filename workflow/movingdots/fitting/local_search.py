@@ -19,7 +19,7 @@ class Peak(NamedTuple):
     height: float
 
 
-class Climb:
+class LocalSearch:
     """One run of NLopt's SLSQP, in a coroutine that pauses for each evaluation."""
 
     def __init__(self, start: Array, information: Array, tolerance: float) -> None:
@@ -48,7 +48,7 @@ class Climb:
 
     def _optimise(self, start: Array) -> None:
         self._optimiser.optimize(start)
-        del self._optimiser  # it refers back to this climb, where the collector cannot see
+        del self._optimiser  # it refers back to this search, where the collector cannot see
 
     def _ask(self, scaled: Array, gradient_out: Array) -> float:
         # After a line search, SLSQP asks for its last point again.

@@ -5,39 +5,52 @@ from collections.abc import Callable
 import numpy as np
 
 from movingdots.circular import Array
-from movingdots.fitting.stretch import Stretch
-from movingdots.models.likelihood import Likelihood
-from movingdots.models.task import GLANCE
+from movingdots.fitting.transform import Transform
+from movingdots.likelihood.likelihood import Likelihood
+from movingdots.likelihood.resolution import GLANCE
+from movingdots.models.parameters import SIGMA_M
 
 _STEP = 2e-6
-_ROWS_AT_ONCE = 96
 
 
-class Surface:
+class Objective:
     """Takes points of the unit cube, one a row."""
 
     def __init__(self, likelihood: Likelihood) -> None:
         self.likelihood = likelihood
-        layout = likelihood.layout
-        self.stretch = Stretch(layout.parameters)
-        self.shares = np.array([p.kind == "share" and not p.by_log_odds for p in layout.parameters])
-        # Parameters that are named after different directions bear on different trials,
-        # so one step serves them all.
-        self.family = np.unique([p.name for p in layout.parameters], return_inverse=True)[1]
+        own, model = likelihood.map, likelihood.model
+        self.transform = Transform(own.parameters)
+        names = [parameter.name for parameter in own.parameters]
+        self.kin = np.array([list(dict.fromkeys(names)).index(name) for name in names])
+        """The same number for the values of one parameter at each direction and level."""
+        # Those values bear on different trials, so one step serves them all. But a density
+        # that a user wrote may carry a value from one trial to the next.
+        self.family = np.arange(len(names)) if model.gives_density else self.kin
         self._steps = self.family == np.arange(-1, self.family.max() + 1)[:, None]
-        self._trials = layout.affects[:, likelihood.stimulus_of_trial].T.astype(float)
-        self.local = np.array([p.per_distance is not None for p in layout.parameters])
-        _, distance = np.unique(np.abs(layout.task.directions), return_inverse=True)
-        self._trial_distance = np.eye(distance.max() + 1)[distance[likelihood.stimulus_of_trial]]
-        self._parameter_distance = distance[layout.affects.argmax(axis=1)]
+        affects = own.affects[:, likelihood.stimulus_of_trial] | model.gives_density
+        self._trials = affects.T.astype(float)
+        self.mixing = np.array(
+            [
+                p.kind == "proportion" and not (p.of_prior or model.gives_density)
+                for p in own.parameters
+            ]
+        )
+        """The proportions that mix densities, in which the likelihood is concave."""
+        self.motor = np.equal(names, SIGMA_M.name)
+        self.local = np.array([p.per_distance is not None for p in own.parameters])
+        if self.local.any():
+            _, distance = np.unique(np.abs(own.trials.direction), return_inverse=True)
+            of_trial = distance[likelihood.stimulus_of_trial]
+            self._trial_distance = np.eye(distance.max() + 1)[of_trial]
+            self._parameter_distance = distance[own.affects.argmax(axis=1)]
 
     def _summed(self, points: Array, refinement: int, total: Callable[[Array], Array]) -> Array:
         """Applies `total` to log-likelihoods as (point, variant, trial), in passes.
 
         A point's variants stay together, and no more than one pass is held in memory.
         """
-        size = max(1, _ROWS_AT_ONCE // points.shape[1])
-        vectors, totals = self.stretch.vectors(points), []
+        size = max(1, self.likelihood.rows_at_once // points.shape[1])
+        vectors, totals = self.transform.vectors(points), []
         for start in range(0, len(points), size):
             some = vectors[start : start + size]
             trials = self.likelihood.by_trial(some.reshape(-1, len(self.family)), refinement)
@@ -56,16 +69,18 @@ class Surface:
             effects[:, row] = (terms @ self._trials)[:, self.family, np.arange(len(self.family))]
         return effects
 
-    def sweeps(self, base: Array, levels: Array) -> Array:
+    def sweeps(self, base: Array, levels: Array, refinement: int = GLANCE) -> Array:
         """The change in height as each parameter alone takes each level."""
         variants = np.where(self._steps, levels[:, None, None], base)
-        return self._summed(variants, GLANCE, self._effects)[:, 1].T
+        return self._summed(variants, refinement, self._effects)[:, 1].T
 
     def profiled(self, points: Array, levels: Array) -> tuple[Array, Array]:
         """The points with each direction's own parameters at their best level, and heights.
 
         `levels` has a row for each combination to try, and a column for each family.
         """
+        if not self.local.any():
+            return points, self.likelihood(self.transform.vectors(points), GLANCE)
         variants = np.where(self.local, levels[:, self.family], points[:, None])
         by_distance = self._summed(variants, GLANCE, lambda trials: trials @ self._trial_distance)
         best = by_distance.argmax(axis=1)[:, self._parameter_distance]

@@ -1,0 +1,36 @@
+"""A model in other parameters, in which some of its maxima are easier to find."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+from movingdots.circular import Array
+from movingdots.models.definition import Model, Values
+from movingdots.models.distributions import Distribution
+from movingdots.models.parameters import Parameter
+from movingdots.models.trials import Trials
+
+
+class Form(NamedTuple):
+    """It is rewritten into the model's own parameters, so it can only find true settings."""
+
+    model: Model
+    rewrite: Callable[[Values], Values]
+    everywhere: bool
+    """Whether it gets a global search, or starts only from the best fit so far."""
+
+
+def form(
+    model: Model,
+    rewrite: Callable[[Values], Values],
+    without: set[str],
+    *extra: Parameter,
+    everywhere: bool = False,
+) -> Form:
+    def function(trials: Trials, **values: Array) -> Distribution:
+        own = rewrite(values)
+        return model.function(trials, **{p.name: own[p.name] for p in model.parameters})
+
+    parameters = (*(p for p in model.parameters if p.name not in without), *extra)
+    rewritten = replace(model, parameters=parameters, function=function, canonical=dict)
+    return Form(rewritten, rewrite, everywhere)
