@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# Starts a one-node SLURM on loopback, runs a small cohort on it and locally, compares the
-# tables, and stops SLURM. Not part of the default tests.
+# Starts a one-node SLURM on loopback, runs a cohort on it and locally, and compares the
+# results. Then it redoes one fit, makes one fail, and stops SLURM. Not part of the default tests.
+# Usage: tests/slurm.sh [PARTICIPANTS]
 # Needs root, Debian's slurmctld, slurmd and munge, and snakemake-executor-plugin-slurm.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
@@ -52,14 +53,48 @@ daemons+=($!)
 echo "Logs are in $scratch"
 timeout 60 bash -c 'until sinfo --noheader | grep -q idle; do sleep 1; done'
 
-cat >small.yaml <<'CONFIG'
-simulation: { participants: 6 }
-recovery: { participants: 3 }
+cat >cohort.yaml <<CONFIG
+simulation: { participants: ${1:-6} }
+recovery: { participants: 12 }
+cross_validation: { folds: ${FOLDS:-2} }
 CONFIG
-run() { snakemake --snakefile "$root/Snakefile" --configfile "$scratch/small.yaml" "$@"; }
-# There is no accounting database here, so sacct cannot tell a job's state.
-(cd cluster && run --profile "$root/profiles/slurm" --slurm-status-command squeue \
-    --slurm-init-seconds-before-status-checks 3 --seconds-between-status-checks 3)
+run() { snakemake "$@" --snakefile "$root/Snakefile" --configfile "$scratch/cohort.yaml"; }
+# Only the polling is quicker than in the shipped profile.
+submit() {
+    run "$@" --profile "$root/profiles/slurm" \
+        --slurm-init-seconds-before-status-checks 2 --seconds-between-status-checks 2
+}
+submissions() { squeue --noheader --states all | wc -l; }
+fail() { echo "FAILED: $1"; exit 1; }
+
+(cd cluster && submit)
 (cd local && run --cores 2)
 diff -r {local,cluster}/results/simulated/tables
-echo "The tables are identical, after $(squeue --noheader --states all | wc -l) submissions."
+diff -r {local,cluster}/results/simulated/fits
+echo "The tables and fits are identical, after $(submissions) submissions."
+
+cd cluster
+fit=results/simulated/fits/sim002/BAYES.json
+touch marker
+before=$(submissions)
+submit "$fit" --force
+[[ $(find results/simulated/fits -type f -newer marker) == "$fit" ]] || fail "more was refitted"
+(($(submissions) == before + 1)) || fail "one fit took more than one submission"
+echo "One fit was redone alone."
+
+cat >broken.py <<'MODEL'
+import movingdots as md
+import sys
+
+
+@md.model(sigma=md.width())
+def BROKEN(trials, sigma):
+    if "movingdots.pipeline.study" not in sys.modules:  # the checks pass, and the fits fail
+        raise OverflowError("a planted fault")
+    return md.von_mises(trials.estimate - trials.direction, sigma)
+MODEL
+if timeout 600 bash -c "$(declare -p root scratch; declare -f run submit)
+    submit results/simulated/tables/fits.csv --config model_files=[broken.py] models=[BROKEN]" \
+    &>broken.log; then fail "a failed job went unnoticed"; fi
+grep -q "a planted fault" broken.log || fail "the cause of a failure was not shown"
+echo "A failed job stopped the run, with its cause."

@@ -3,6 +3,9 @@
 executor: slurm
 jobs: 50
 latency-wait: 60
+# sacct sees no job, and so no failure, where there is no accounting database. The plugin
+# still turns to it where squeue forgets finished jobs within two minutes.
+slurm-status-command: squeue
 
 # No job of a cohort of usual size needs more. runtime is in minutes.
 default-resources:
@@ -10,21 +13,25 @@ default-resources:
   runtime: 10
 set-resources:
   read_cohort: { mem_mb: 4000, runtime: 30 }
-  fit: { mem_mb: 400, runtime: 2 }
-  recover: { mem_mb: 400, runtime: 5 }
-  compete: { mem_mb: 400, runtime: 10 }
-  power_batch: { mem_mb: 400, runtime: 10 }
+  fit: { mem_mb: 500, runtime: 1 }
+  cross_validate: { mem_mb: 500, runtime: 1 }
+  recover: { mem_mb: 500, runtime: 5 }
+  compete: { mem_mb: 500, runtime: 10 }
+  power_batch: { mem_mb: 500, runtime: 10 }
   pooled: { runtime: 30 }
   participant_pages: { runtime: 30 }
 
-# A fit takes less time than its submission, so each submission holds many. It asks for
-# at most this many cores, and for the sum of the runtimes that then run in turn.
+# A fit takes less time than its submission, so each submission holds many, which share its
+# workers. It asks for at most this many cores, and for the runtimes that then come in turn.
 cores: 4
 groups:
   fit: fits
+  cross_validate: folds
   recover: simulations
   compete: simulations
   power_batch: simulations
 group-components:
-  fits: 48
+  fits: 400
+  folds: 200
   simulations: 8
+  figures: 50

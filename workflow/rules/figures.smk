@@ -9,6 +9,8 @@ for figure, entry in (catalogue.FIGURES | catalogue.STUDY_FIGURES).items():
             code=ROOT / "workflow/movingdots/figures" / f"{entry.drawing.partition('.')[0]}.py",
         output:
             **figure_files(figure),
+        group:
+            "figures"  # one submission on a cluster
         params:
             drawing=entry.drawing,
         script:

@@ -68,6 +68,10 @@ class _Adopter:
             rule.set_log(local(self.run.log(self.names[rule])))  # it has its prefix already
         rule.conda_env = rule.conda_env or str(ENVIRONMENT)
         rule.run_func = partial(self._execute, rule)
+        if self.workflow.remote_exec:
+            # On a node, SLURM's plugin would start another Snakemake for each job of a group.
+            rule.group = None
+            self.workflow.localrules(rule.name)
 
     def _recipe(self, rule: Any, inputs: Any, outputs: Any, params: Any, wildcards: Any) -> Recipe:
         name = self.names[rule].format(**wildcards)
