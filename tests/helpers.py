@@ -10,6 +10,8 @@ from movingdots.pipeline.study import load_study
 from movingdots.simulation.cohort import simulate_cohort
 
 ROOT = Path(__file__).resolve().parents[1]
+# The paper's design and models, with AQ, RISC, SPQ and two groups.
+SMALL = {"cohort": "small", "simulation": {"participants": 12}, "recovery": {"participants": 4}}
 
 
 def study_of(folder, trials, participants=None, **config):
