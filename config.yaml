@@ -54,7 +54,7 @@ fitting:
   effort: 1 # multiplies the starts of each participant's fits, and so their time
 
 pooling:
-  model: BAYES # of the hierarchical estimates; or BAYES_P
+  model: null # of the hierarchical estimates; null for the reference model
 
 recovery: # always simulated, in the paper's design
   models: [BAYES, BAYES_pi, BAYES_full]

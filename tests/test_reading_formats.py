@@ -12,7 +12,8 @@ from scipy.io import savemat
 from helpers import study_of
 from movingdots.config import load_settings
 from movingdots.data.cohort import read_cohort
-from movingdots.data.units import relative_angles, snapped
+from movingdots.data.directions import snapped
+from movingdots.data.units import relative_angles
 
 ANGLES = ["direction", "estimate", "reference"]
 

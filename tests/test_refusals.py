@@ -112,11 +112,6 @@ PARTICIPANTS = {
     "code": (with_cell("AQ", -999, 3), {}, r"row 3, column 'AQ': '-999'.*missing"),
     "small code": (with_cell("AQ", -1, 3), {}, r"row 3, column 'AQ': '-1'.*missing"),
     "formula": (with_cell("background_luminance", "=A1", 3), {}, r"row 3.*formula"),
-    "three levels": (
-        with_cell("background_luminance", 9, 7),
-        {"groups": ["background_luminance"]},
-        r"row 7.*third level",
-    ),
 }
 
 
@@ -163,7 +158,7 @@ def test_unreadable_files(name, content, message, tmp_path):
 
 @pytest.mark.parametrize(
     "limit",
-    ["MAX_FILE_BYTES", "MAX_PARTICIPANTS", "MAX_TRIALS", "MAX_TRIALS_EACH", "MAX_DIRECTIONS"],
+    ["MAX_FILE_BYTES", "MAX_PARTICIPANTS", "MAX_TRIALS", "MAX_TRIALS_EACH"],
 )
 def test_limits(limit, simulated, tmp_path, monkeypatch):
     monkeypatch.setattr(limits, limit, 5)

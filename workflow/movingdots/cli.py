@@ -50,8 +50,9 @@ def _check(config: Path) -> None:
         )
     study = load_study(settings)
     print(study.plan.describe())
-    for person in study.exclusion[~study.exclusion["included"]].to_dict("records"):
-        print(f"Excluded: {person['participant']}: {person['reason']}.")
+    for sitting in study.exclusion[~study.exclusion["included"]].to_dict("records"):
+        name = ", visit ".join(sitting[key] for key in study.plan.keys)
+        print(f"Excluded: {name}: {sitting['reason']}.")
 
 
 def _run(arguments: list[str]) -> None:

@@ -34,6 +34,6 @@ rule exclusion:
     input:
         study=study_for("exclusion"),
     output:
-        **tables("exclusion"),
+        **tables("exclusion", "accounting"),
     script:
         "../scripts/exclusion.py"

@@ -2,7 +2,7 @@ rule pooled:
     """The hierarchical model. With no traits or groups, its table of effects stays in work/."""
     input:
         study=study_for("pooled"),
-        fits=fit_files(lambda plan: [SETTINGS["pooling"]["model"] or plan.reference_model]),
+        fits=fit_files(lambda plan: [plan.pooled_model]),
     output:
         pooled=table("pooled"),
         trait_effects=f"{WORK}/trait_effects.csv",

@@ -3,4 +3,4 @@
 from job import Job
 
 job = Job()
-job.write(exclusion=job.study.exclusion)
+job.write(exclusion=job.study.exclusion, accounting=job.study.accounting)

@@ -42,7 +42,7 @@ def pooled_tables(
     """Estimates beside the plain ones, and effects, for everyone who has a plain fit."""
     plain = {name: fit for (name, _), fit in fits.items() if not fit.skipped}
     people = {name: Person(study.responses(name), fit) for name, fit in plain.items()}
-    hierarchy = Hierarchy(MODELS[settings["pooling"]["model"]], people, settings["seed"])
+    hierarchy = Hierarchy(MODELS[study.plan.pooled_model], people, settings["seed"])
     pooled = hierarchy.estimates()
     pooled["plain"] = [
         (plain[name].parameters | {"sigma_m": plain[name].sigma_m})[parameter]

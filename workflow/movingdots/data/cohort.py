@@ -1,44 +1,99 @@
 """A whole cohort: its trials and its participants."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
 
+from movingdots.circular import wrap
 from movingdots.config import Settings
 from movingdots.data.consistency import check_consistency
-from movingdots.data.labels import natural_order
+from movingdots.data.directions import with_bins
+from movingdots.data.levels import by_columns, check_by_column, one_spelling
+from movingdots.data.order import chronological, visits_in_order
 from movingdots.data.participants import Participants, read_participants
 from movingdots.data.sources import trial_files
-from movingdots.data.trial_file import read_trial_file
-from movingdots.data.trials import COLUMNS
+from movingdots.data.trial_file import TrialFile, read_trial_file
+from movingdots.data.trials import COLUMNS, keys_of, low_contrast, settled
+from movingdots.errors import InputError
 
 
 class Cohort(NamedTuple):
     trials: pd.DataFrame
     """See `movingdots.data.trials`."""
+    columns: pd.DataFrame
+    """The user's own columns as text, row for row."""
     participants: Participants
+    visits: list[str]
+    continuous: bool
+    dropped: pd.DataFrame
+    """How many `rows` of each `participant` are no trials of the cohort, for each `reason`."""
     simulated: bool
     """Whether any row has 'simulated' in a column named 'source'."""
 
+    @property
+    def people(self) -> list[str]:
+        return list(self.participants.table.index)
 
-def read_cohort(settings: Settings) -> Cohort:
-    files = trial_files(settings["trials"], settings["participants"])
-    trials = pd.concat(
-        [read_trial_file(path, name, settings) for path, name in files.items()], ignore_index=True
-    )
-    check_consistency(trials, settings)
-    people = sorted(trials["participant"].unique(), key=natural_order)
-    trials["place"] = pd.Index(people).get_indexer(pd.Index(trials["participant"]))
-    trials = trials.sort_values(["place", "order"], ignore_index=True)
-    trials["trial"] = trials.groupby("place").cumcount() + 1
 
-    design = settings["design"]
-    late = trials["rt"] > (design["deadline"] or float("inf"))
-    trials["answered"] = trials["estimate"].notna() & ~late
+def _joined(files: list[TrialFile], source: str) -> TrialFile:
+    filled = [file for file in files if len(file.trials)]
+    if not filled:
+        raise InputError(
+            f"{source}: no trials. Check the file, and 'keep' and 'conditions' in the config."
+        )
+    trials = pd.concat([file.trials for file in filled], ignore_index=True)
+    for role in filter(trials.__contains__, ("visit", "run")):
+        if (without := trials[role].isna()).any():
+            raise InputError(
+                f"{trials['file'][without].iloc[0]}: no column {role!r}, which other files have. "
+                f"Add it, or ignore theirs with columns: {{{role}: null}}."
+            )
+        trials[role] = one_spelling(trials[role].to_numpy())
+    columns = pd.concat([file.columns for file in filled], ignore_index=True)
+    return TrialFile(trials, columns, pd.concat([file.fates for file in files]))
+
+
+def _with_outcomes(trials: pd.DataFrame, design: Settings) -> pd.DataFrame:
+    place = trials.groupby(keys_of(trials)).cumcount() + 1
+    answered = trials["estimate"].notna() & ~(trials["rt"] > (design["deadline"] or float("inf")))
     said_dots = (trials["detected"] == 1) | bool(trials["detected"].isna().all())
-    trials["seen"] = trials["answered"] & said_dots
-    trials["frequent"] = trials["direction"].isin(design["frequent_directions"])
-    trials["settled"] = trials["trial"] > design["burn_in"]
+    return trials.assign(
+        trial=place,
+        error=wrap(trials["estimate"] - trials["direction"], design["period"]),
+        answered=answered,
+        seen=answered & said_dots,
+        settled=place > design["burn_in"],
+    )
+
+
+def read_cohort(
+    settings: Settings,
+    trial_frame: pd.DataFrame | None = None,
+    participant_frame: pd.DataFrame | None = None,
+) -> Cohort:
+    """A data frame stands in for the files of its kind."""
+    source = settings["trials"]
+    paths = (
+        trial_files(source, settings["participants"]) if trial_frame is None else {Path(source): {}}
+    )
+    files = [read_trial_file(path, labels, settings, trial_frame) for path, labels in paths.items()]
+    trials, columns, fates = _joined(files, source)
+    check_consistency(trials, settings)
+    visits, order = visits_in_order(trials), chronological(trials)
+    trials, columns = (table.iloc[order].reset_index(drop=True) for table in (trials, columns))
+    trials, continuous = with_bins(trials, settings)
+    trials = _with_outcomes(trials, settings["design"])
+    for name in by_columns(settings):
+        columns[name] = one_spelling(columns[name].to_numpy())
+        scored = settled(low_contrast(trials))
+        check_by_column(scored, columns[name][scored.index], name)
     return Cohort(
-        trials[COLUMNS], read_participants(settings, people), bool(trials["simulated"].any())
+        trials[[name for name in COLUMNS if name in trials]],
+        columns,
+        read_participants(settings, list(trials["participant"].unique()), participant_frame),
+        visits,
+        continuous,
+        fates[fates["reason"] != ""].value_counts(sort=False).reset_index(name="rows"),
+        bool(trials["simulated"].any()),
     )

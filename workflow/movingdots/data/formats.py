@@ -120,6 +120,18 @@ _READERS = {
 }
 
 
+def frame_grid(frame: pd.DataFrame) -> Grid:
+    """Its rows are numbered by their position, from 0."""
+    frame = frame.reset_index([name for name in frame.index.names if name and name not in frame])
+    cells = {}
+    for position, (_, column) in enumerate(frame.items()):
+        codes, distinct = pd.factorize(
+            column.map(_as_text, "ignore") if column.dtype == object else column
+        )
+        cells[position] = np.array([*map(_as_text, distinct.tolist()), ""], object)[codes]
+    return Grid(list(map(str, frame.columns)), pd.DataFrame(cells))
+
+
 def read_grid(path: Path, score: HeaderScore) -> Grid:
     default = (_delimited, "Check its quotation marks and separators.")
     reader, remedy = _READERS.get(path.suffix.lower(), default)

@@ -23,17 +23,17 @@ def is_formula(text: str) -> bool:
     return bool(re.match(r"[=@]|[-+](?![\d.]*$)", text))
 
 
-def read_ids(sheet: Sheet) -> Array:
-    sheet.refuse(
-        ~sheet.map("participant", bool), "participant", "names no one. Give every row an id."
-    )
-    sheet.refuse(~sheet.map("participant", is_safe_id), "participant", ID_RULE)
-    return sheet.text("participant")
+def read_ids(sheet: Sheet, role: str = "participant") -> Array:
+    """The labels of participants, visits or runs."""
+    sheet.refuse(~sheet.map(role, bool), role, f"names no {role}. Give every row one.")
+    if role != "run":
+        sheet.refuse(~sheet.map(role, is_safe_id), role, ID_RULE)
+    return sheet.text(role)
 
 
 def loose_id(text: str) -> str:
     """The same for ids that probably mean one person, such as 7, 007 and sub-07."""
-    text = re.sub(r"^sub-|\.0$", "", text.casefold())
+    text = re.sub(r"^(sub|ses|run)-|\.0$", "", text.casefold())
     return re.sub(r"(?<!\d)0+(?=\d)", "", text)
 
 

@@ -1,5 +1,6 @@
 """The optional table of questionnaire scores and groups."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,8 @@ from movingdots.data.labels import (
     natural_order,
     read_ids,
 )
-from movingdots.data.sheet import MISSING, Sheet, value_key
+from movingdots.data.levels import one_spelling
+from movingdots.data.sheet import Sheet, is_number
 from movingdots.data.sources import checked_file
 from movingdots.data.units import CODE_RULE
 from movingdots.errors import InputError
@@ -26,9 +28,13 @@ _DEFAULT_GROUP = "background_luminance"
 
 class Participants(NamedTuple):
     table: pd.DataFrame
-    """A row for each id that has trials, with a column for each trait and grouping."""
+    """A row for each id that has trials, with a column for each trait, grouping and covariate."""
+    given: pd.DataFrame
+    """The same rows, with every column as it was typed."""
     traits: list[str]
     groups: list[str]
+    levels: dict[str, list[str]]
+    """Of each column of text, in the order of the user's table."""
     without_trials: list[str]
     unlisted: list[str]
 
@@ -48,24 +54,17 @@ def _scores(sheet: Sheet, trait: str) -> Array:
     return scores
 
 
-def _levels(sheet: Sheet, group: str, named: bool) -> Array:
+def _levels(sheet: Sheet, group: str) -> Array:
     sheet.refuse(sheet.map(group, is_formula), group, FORMULA_RULE)
     # 'none' is a level like any other, as of a medication.
-    absent = sheet.map(group, lambda text: text.casefold() in MISSING - {"none"})
-    keys = pd.Series(sheet.map(group, value_key, object)).mask(absent)
-    if keys.nunique() > 2:
-        absent |= sheet.empty(group)
-        keys = keys.mask(absent)
-    if named:
-        sheet.refuse(
-            (pd.factorize(keys)[0] > 1),
-            group,
-            "is a third level, and groups are compared in pairs. Correct it, or leave it empty.",
-        )
-    spellings = pd.Series(sheet.text(group), dtype=str).str.replace(
-        r"^(\d+),(\d+)$", r"\1.\2", regex=True
-    )
-    return spellings.groupby(keys).transform("min").mask(absent).to_numpy(object)
+    absent = sheet.empty(group) & ~sheet.map(group, lambda text: text.casefold() == "none")
+    return np.where(absent, np.nan, one_spelling(sheet.text(group)))
+
+
+def _holds_numbers(sheet: Sheet, covariate: str) -> bool:
+    """By most of its cells, so that one slip of the finger does not make a factor of age."""
+    filled = ~sheet.empty(covariate)
+    return bool(2 * sheet.map(covariate, is_number).sum() > filled.sum())
 
 
 def _matched_ids(sheet: Sheet, people: list[str], trial_source: str) -> Array:
@@ -94,37 +93,52 @@ def _matched_ids(sheet: Sheet, people: list[str], trial_source: str) -> Array:
     return ids
 
 
-def read_participants(settings: Settings, people: list[str]) -> Participants:
-    traits, groups = settings["traits"], settings["groups"]
+def read_participants(
+    settings: Settings, people: list[str], frame: pd.DataFrame | None = None
+) -> Participants:
+    traits, groups, covariates = settings["traits"], settings["groups"], settings["covariates"]
     index = pd.Index(people, name="participant")
-    if not settings["participants"]:
-        if traits or groups:
+    if not settings["participants"] and frame is None:
+        if named := traits or groups or covariates:
             raise InputError(
-                f"The config names {(traits or groups)[0]!r}, but no table that holds it. "
+                f"The config names {named[0]!r}, but no table that holds it. "
                 "Set 'participants' to that file."
             )
-        return Participants(pd.DataFrame(index=index), [], [], [], [])
+        nothing = pd.DataFrame(index=index)
+        return Participants(nothing, nothing, [], [], {}, [], [])
     names: dict[str, tuple[str, ...]] = {
-        name: (name,) for name in [*(traits or QUESTIONNAIRES), *(groups or [_DEFAULT_GROUP])]
+        name: (name,)
+        for name in [*(traits or QUESTIONNAIRES), *(groups or [_DEFAULT_GROUP]), *covariates]
     }
     names["participant"] = (settings["columns"].get("participant") or "participant", *ID_HEADERS)
-    sheet = Sheet(checked_file(settings["participants"], "participants"), names)
+    if frame is None:
+        sheet = Sheet(checked_file(settings["participants"], "participants"), names)
+    else:
+        sheet = Sheet(Path("the participants' data frame"), names, frame)
     sheet.require("participant")
-    for key in ("traits", "groups"):
+    for key in ("traits", "groups", "covariates"):
         for name in settings[key] or []:
             sheet.require(name, f"Correct '{key}' in the config.")
     traits = list(filter(sheet.has, QUESTIONNAIRES)) if traits is None else traits
-    named = groups is not None
-    groups = groups if named else list(filter(sheet.has, [_DEFAULT_GROUP]))
-    filled = [~sheet.empty(name) for name in [*traits, *groups]]
-    sheet.keep(np.any([sheet.map("participant", bool), *filled], axis=0))
+    groups = list(filter(sheet.has, [_DEFAULT_GROUP])) if groups is None else groups
+    filled = [~sheet.empty(name) for name in [*traits, *groups, *covariates]]
+    sheet.keep(np.any([sheet.map("participant", bool), *filled], axis=0), "blank")
     ids = _matched_ids(sheet, people, settings["trials"])
-    columns = {name: _levels(sheet, name, named) for name in groups}
-    columns |= {name: _scores(sheet, name) for name in traits}
+    factors = groups + [
+        name for name in covariates if name not in traits and not _holds_numbers(sheet, name)
+    ]
+    columns = {
+        name: _levels(sheet, name) if name in factors else _scores(sheet, name)
+        for name in [*traits, *groups, *covariates]
+    }
+    table = pd.DataFrame(columns, index=ids)
+    given = pd.DataFrame(sheet.other_columns("participant"), index=ids, dtype=str)
     return Participants(
-        pd.DataFrame(columns, index=ids).reindex(index),
+        table.reindex(index),
+        given.mask(given == "").reindex(index),
         traits,
         groups,
+        levels={name: list(table[name].dropna().unique()) for name in factors},
         without_trials=sorted(set(ids) - set(people), key=natural_order),
         unlisted=sorted(set(people) - set(ids), key=natural_order),
     )

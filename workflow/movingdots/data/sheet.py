@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from movingdots.circular import Array
-from movingdots.data.formats import read_grid
+from movingdots.data.formats import frame_grid, read_grid
 from movingdots.errors import InputError
 
 MISSING = frozenset(
@@ -42,15 +42,24 @@ def is_missing(text: str) -> bool:
     return text.casefold() in MISSING
 
 
+def is_number(text: str) -> bool:
+    return bool(_NUMBER.fullmatch(text))
+
+
 class Sheet:
     """`names` gives, for each column that may be asked for, the headers it may have."""
 
-    def __init__(self, path: Path, names: Mapping[str, Sequence[str]]) -> None:
+    def __init__(
+        self, path: Path, names: Mapping[str, Sequence[str]], frame: pd.DataFrame | None = None
+    ) -> None:
+        """With a `frame`, no file is read and `path` only names it in messages."""
         self.path = path
         self._names = names
         known = {name_key(header) for headers in names.values() for header in headers}
-        header, cells, self._separator = read_grid(
-            path, lambda row: len(known & set(map(name_key, row)))
+        header, cells, self._separator = (
+            read_grid(path, lambda row: len(known & set(map(name_key, row))))
+            if frame is None
+            else frame_grid(frame)
         )
         self._header = [tidy(name) for name in header]
         self._keys = [name_key(name) for name in header]
@@ -58,6 +67,8 @@ class Sheet:
         self._cells = cells
         self._columns: dict[int, tuple[Array, list[str]]] = {}
         self._kept = np.arange(len(cells))
+        self.fates = np.full(len(cells), "", object)
+        """For each row of the file, why it was dropped, if it was."""
         self._refuse_overflow()
         # Files that were joined end to end repeat their header.
         repeated = [
@@ -66,7 +77,7 @@ class Sheet:
             if key in known
         ]
         if repeated:
-            self.keep(~np.all(repeated, axis=0))
+            self.keep(~np.all(repeated, axis=0), "a repeat of the header")
 
     def _refuse_overflow(self) -> None:
         named = max((i + 1 for i, name in enumerate(self._header) if name), default=0)
@@ -83,12 +94,11 @@ class Sheet:
         if position not in self._columns:
             codes, distinct = pd.factorize(self._cells.iloc[:, position])
             self._columns[position] = codes, [tidy(text) for text in distinct.tolist()]
-        codes, texts = self._columns[position]
-        return codes[self._kept], texts
+        return self._columns[position]
 
     def _map(self, position: int, convert: Callable[[str], Any], dtype: type = bool) -> Array:
         codes, texts = self._column(position)
-        return np.array([convert(text) for text in texts], dtype)[codes]
+        return np.array([convert(text) for text in texts], dtype)[codes[self._kept]]
 
     def _position(self, name: str) -> int | None:
         for header in self._names.get(name, ()):
@@ -112,7 +122,9 @@ class Sheet:
             )
         return position
 
-    def keep(self, mask: Array) -> None:
+    def keep(self, mask: Array, reason: Array | str) -> None:
+        """Drops the other rows, for this reason or for each one's own."""
+        self.fates[self._kept[~mask]] = reason if isinstance(reason, str) else reason[~mask]
         self._kept, self.rows = self._kept[mask], self.rows[mask]
 
     def map(self, name: str, convert: Callable[[str], Any], dtype: type = bool) -> Array:
@@ -121,6 +133,24 @@ class Sheet:
 
     def text(self, name: str) -> Array:
         return self.map(name, str, object)
+
+    def text_of_every_row(self, name: str) -> Array:
+        """The dropped ones too."""
+        codes, texts = self._column(self.require(name))
+        return np.array(texts, object)[codes]
+
+    def blank(self) -> Array:
+        """Which rows have nothing in them."""
+        return ~np.any([self._map(i, bool) for i in range(len(self._header))], axis=0)
+
+    def other_columns(self, *but: str) -> dict[str, Array]:
+        """By their headers, as typed, without those that have one of these roles."""
+        taken = set(map(self._position, but))
+        return {
+            header: self._map(position, str, object)
+            for position, header in enumerate(self._header)
+            if header and position not in taken
+        }
 
     def empty(self, name: str) -> Array:
         """Which cells hold no value: all of them, if there is no such column."""

@@ -8,7 +8,10 @@ from movingdots.config import Settings
 from movingdots.data import limits
 from movingdots.errors import InputError
 
-PLACEHOLDER = "{participant}"
+_WILD = re.compile(r"(\{participant\}|\{visit\}|\{run\}|\*)")
+
+Labels = dict[str, str]
+"""The participant, visit and run, as far as a file's name gives them."""
 
 
 def checked_file(name: str, key: str) -> Path:
@@ -26,34 +29,52 @@ def checked_file(name: str, key: str) -> Path:
     return path
 
 
-def trial_files(pattern: str, participants: str | None = None) -> dict[Path, str | None]:
-    """Each file of trials, with the participant that its name gives, if any."""
-    if PLACEHOLDER not in pattern:
-        return {checked_file(pattern, "trials"): None}
-    # PsychoPy puts the date in the file name, so * is allowed beside the placeholder.
-    pieces = re.split(r"(\{participant\}|\*)", str(Path(pattern).expanduser()))
-    wild = [piece in (PLACEHOLDER, "*") for piece in pieces]
-    search = "".join("*" if w else glob.escape(p) for p, w in zip(pieces, wild, strict=True))
-    expression = "".join(
-        {PLACEHOLDER: "(?P=id)", "*": "[^/]*"}.get(p, re.escape(p)) for p in pieces
-    )
-    matcher = re.compile(expression.replace("(?P=id)", "(?P<id>[^/]+?)", 1))
+def _labelled(names: list[str], pieces: list[str], suffix: int, repeat: str) -> dict[str, Labels]:
+    """`pieces` alternate between literal text and wildcards, and `suffix` characters follow."""
+    expression = ""
+    for place, piece in enumerate(pieces):
+        if place % 2 == 0:
+            expression += re.escape(piece)
+        elif piece == "*":
+            expression += "[^/]*"
+        else:
+            again = piece in pieces[:place]
+            expression += f"(?P={piece[1:-1]})" if again else f"(?P<{piece[1:-1]}>[^/]{repeat})"
+    matcher = re.compile(expression + "." * suffix)
+    return {name: match.groupdict() for name in names if (match := matcher.fullmatch(name))}
+
+
+def trial_files(pattern: str, participants: str | None = None) -> dict[Path, Labels]:
+    """Each file of trials. PsychoPy puts the date in a file's name, so * is allowed too."""
+    if not _WILD.search(pattern):
+        return {checked_file(pattern, "trials"): {}}
+    pieces = _WILD.split(str(Path(pattern).expanduser()))
+    stem, dot, suffix = pieces[-1].rpartition(".")
+    pieces[-1] = stem if dot else suffix
+    suffix = dot + suffix if dot else ""
+    search = "".join("*" if place % 2 else glob.escape(p) for place, p in enumerate(pieces))
     scores = Path(participants).expanduser().resolve() if participants else None
-    files: dict[Path, str | None] = {
-        checked_file(name, "trials"): match["id"]
-        for name in sorted(glob.glob(search))  # noqa: PTH207 (the pattern may be absolute)
-        if (match := matcher.fullmatch(name))
+    names = [
+        name
+        for name in sorted(glob.glob(f"{search}*"))  # noqa: PTH207 (the pattern may be absolute)
+        if name.casefold().endswith(suffix.casefold())  # .CSV is .csv
         and Path(name).resolve() != scores
         and not Path(name).name.startswith("~$")  # Excel's lock on an open file
-    }
+    ]
+    # In {participant}_{visit}, either may hold the _. The right reading needs the fewest labels.
+    labelled = min(
+        (_labelled(names, pieces, len(suffix), repeat) for repeat in ("+?", "+")),
+        key=lambda found: len({pair for labels in found.values() for pair in labels.items()}),
+    )
+    files = {checked_file(name, "trials"): labels for name, labels in labelled.items()}
     if not files:
         raise InputError(
             f"{pattern}: no file matches. Set 'trials' in the config to a path relative to the "
             "working directory."
         )
-    if len(files) > limits.MAX_PARTICIPANTS:
+    if len(files) > limits.MAX_FILES:
         raise InputError(
-            f"{pattern}: {len(files):,} files, above the limit of {limits.MAX_PARTICIPANTS:,}. "
+            f"{pattern}: {len(files):,} files, above the limit of {limits.MAX_FILES:,}. "
             "Split the cohort."
         )
     return files

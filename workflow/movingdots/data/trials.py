@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from movingdots.circular import Array, wrap
+from movingdots.circular import Array
 
 STAIRCASES = ("staircase_2_1", "staircase_4_1")
 LOW_CONTRAST = (*STAIRCASES, "low")
@@ -10,10 +10,14 @@ CONDITIONS = ("none", *LOW_CONTRAST, "high")
 
 COLUMNS = [
     "participant",
-    "trial",  # 1, 2, … for each participant
+    "visit",  # only if the cohort has visits
+    "trial",  # 1, 2, … through each sitting
     "condition",
     "direction",  # degrees from the reference; NaN with no stimulus
     "estimate",  # likewise; NaN with no response
+    "error",  # estimate minus direction, within half a period
+    "reference",
+    "bin",  # the direction, or the centre of its bin if directions are continuous
     "detected",
     "rt",  # seconds
     "contrast",
@@ -22,6 +26,11 @@ COLUMNS = [
     "frequent",  # at one of the frequent directions
     "settled",  # after the burn-in
 ]
+
+
+def keys_of(trials: pd.DataFrame) -> list[str]:
+    """The columns that name a sitting."""
+    return ["participant", "visit"] if "visit" in trials else ["participant"]
 
 
 def low_contrast(trials: pd.DataFrame) -> pd.DataFrame:
@@ -45,5 +54,4 @@ def seen(trials: pd.DataFrame) -> pd.DataFrame:
 
 
 def errors(trials: pd.DataFrame) -> Array:
-    """Estimate minus direction, in degrees from −180 to 180."""
-    return wrap(trials["estimate"].to_numpy() - trials["direction"].to_numpy(), 360)
+    return trials["error"].to_numpy()

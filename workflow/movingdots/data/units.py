@@ -46,16 +46,9 @@ def read_angles(
     return values
 
 
-def relative_angles(angles: Array, reference: Array) -> Array:
+def relative_angles(angles: Array, reference: Array | float, period: float = 360) -> Array:
     """Rounded, so that 0 to 360 and −180 to 180 give the same digits."""
-    return np.round(wrap(np.round(angles - reference, 6), 360), 6) + 0.0
-
-
-def snapped(directions: Array) -> Array:
-    """Directions as they were designed: 31.999999, or 0.559 rad, is 32."""
-    quarter = np.round(directions * 4) / 4
-    nearest = np.where(np.abs(directions - quarter) < 0.06, quarter, np.round(directions, 2))
-    return np.round(wrap(nearest, 360), 2) + 0.0
+    return np.round(wrap(np.round(angles - reference, 6), period), 6) + 0.0
 
 
 def read_times(sheet: Sheet, unit: str, people: Array) -> Array:

@@ -5,30 +5,43 @@ import pandas as pd
 from movingdots.analysis.outcomes import PREDICTED_MODELS
 from movingdots.config import Settings
 from movingdots.data.sitting import Design
-from movingdots.data.trials import STAIRCASES, low_contrast, no_stimulus, seen, settled
-from movingdots.errors import InputError
+from movingdots.data.trials import (
+    STAIRCASES,
+    high_contrast,
+    keys_of,
+    low_contrast,
+    no_stimulus,
+    seen,
+    settled,
+)
 from movingdots.fitting import TRIALS_PER_PARAMETER
-from movingdots.models import MODELS, models_named, wanted_models
+from movingdots.models import free_parameters
+from movingdots.pipeline.chosen_models import ChosenModels
+from movingdots.pipeline.predictors import Predictors
 from movingdots.statistics import MIN_PAIRS
 
+Needs = dict[str, str | None]
+"""Each need with the reason why it is not met, or None if it is."""
 
-def _unmet(needs: dict[str, tuple[object, str]]) -> dict[str, str]:
-    return {need: reason for need, (met, reason) in needs.items() if not met}
+
+def _judged(needs: dict[str, tuple[object, str]]) -> Needs:
+    return {need: None if met else reason for need, (met, reason) in needs.items()}
 
 
-def _lacking_in_trials(trials: pd.DataFrame) -> dict[str, str]:
+def needs_of_trials(trials: pd.DataFrame, design: Design) -> Needs:
+    """`trials` are the included sittings'."""
     low, detection = low_contrast(trials), trials["detected"].notna().any()
-    staircases = trials[trials["condition"].isin(STAIRCASES)]
+    staircases, blanks = trials[trials["condition"].isin(STAIRCASES)], len(no_stimulus(trials))
     no_answers = "the trials have no detection answers"
-    lacking = _unmet(
+    timed, both_kinds = low["rt"].notna().any(), low["frequent"].nunique() == 2
+    no_frequent = "the design has no frequent directions"
+    return _judged(
         {
-            "rt": (low["rt"].notna().any(), "the trials have no reaction times"),
+            "rt": (timed, "the trials have no reaction times"),
             "detection": (detection, no_answers),
             "hallucinations": (
-                detection and len(no_stimulus(trials)),
-                no_answers
-                if len(no_stimulus(trials))
-                else "there are no trials without a stimulus",
+                detection and blanks,
+                no_answers if blanks else "there are no trials without a stimulus",
             ),
             "staircases": (
                 staircases["contrast"].notna().any(),
@@ -36,73 +49,70 @@ def _lacking_in_trials(trials: pd.DataFrame) -> dict[str, str]:
                 if len(staircases)
                 else "there are no staircase trials",
             ),
+            "high contrast": (len(high_contrast(trials)), "there are no high-contrast trials"),
+            "frequent": (design.frequent, no_frequent),
+            "discrete": (design.directions, "the directions are continuous"),
+            "visits": (
+                "visit" in trials and (trials.groupby("participant")["visit"].nunique() > 1).any(),
+                "no one has two included visits",
+            ),
             "both kinds": (
-                low["frequent"].nunique() == 2,
-                "it needs both frequent and other directions",
+                both_kinds,
+                "it needs both frequent and other directions" if design.frequent else no_frequent,
+            ),
+            "temporal": (
+                design.frequent
+                and ((both_kinds and (timed or detection)) or (detection and blanks)),
+                "it needs reaction times or detection answers, at frequent and other directions"
+                if design.frequent
+                else no_frequent,
             ),
         }
     )
-    ratios = "both kinds" not in lacking and not {"rt", "detection"} <= set(lacking)
-    if not ratios and "hallucinations" in lacking:
-        lacking["temporal"] = (
-            "it needs reaction times or detection answers, at frequent and other directions"
-        )
-    return lacking
 
 
-def _lacking_in_models(
-    settings: Settings, design: Design, lacking: dict[str, str]
-) -> dict[str, str]:
-    wanted = wanted_models(settings, design)
-    recovered = models_named(settings["recovery"]["models"], "recovery.models")
-    reasons: dict[str, str | None] = {}
-    for name, model in MODELS.items():
-        reason = model.unsupported(design) or (
-            lacking.get("hallucinations") if model.detects else None
-        )
-        reasons[f"model {name}"] = (
-            reason if model in wanted else f"{name} is not among the config's models"
-        )
-        reasons[f"recovery {name}"] = (
-            None if model in recovered else f"{name} is not among recovery.models"
-        )
-    fitted = [model for name, model in MODELS.items() if not reasons[f"model {name}"]]
-    if not fitted:
-        raise InputError(
-            f"The config's 'models' cannot be fitted: {reasons[f'model {wanted[0].name}']}. "
-            "Add BAYES."
-        )
-    detecting = sum(model.detects for model in fitted)
-    rivals = len(fitted) - detecting > 1
-    return {need: reason for need, reason in reasons.items() if reason} | _unmet(
-        {
-            "two models": (rivals or detecting > 1, "no two models are fitted to the same trials"),
-            "a rival to BAYES": (rivals, "no other model is fitted to BAYES's trials"),
-            "a predicted model": (
-                any(model.name in PREDICTED_MODELS for model in fitted),
-                f"neither {' nor '.join(PREDICTED_MODELS)} is fitted",
-            ),
-            "recovery": (recovered, "recovery.models is empty"),
-        }
+def needs_of_models(models: ChosenModels, settings: Settings) -> Needs:
+    fitted, reference = list(models.fitted.values()), models.reference
+    kinds = [model.detects for model in fitted]
+    needs: dict[str, tuple[object, str]] = {
+        "two models": (len(set(kinds)) < len(kinds), "no two models are fitted to the same trials"),
+        "a rival": (
+            kinds.count(reference.detects) > 1,
+            f"no other model is fitted to {reference.name}'s trials",
+        ),
+        "a prior": (reference.prior, f"{reference.name} has no prior"),
+        "a predicted model": (
+            any(model.name in PREDICTED_MODELS for model in fitted),
+            f"neither {' nor '.join(PREDICTED_MODELS)} is fitted",
+        ),
+        "cross-validation": (settings["cross_validation"]["folds"], "cross_validation.folds is 0"),
+        "recovery": (models.recovered, "recovery.models is empty"),
+    }
+    for name in models.available:
+        unwanted = f"{name} is not among the config's models"
+        needs[f"model {name}"] = name in models.fitted, models.unsupported.get(name, unwanted)
+        needs[f"recovery {name}"] = name in models.recovered, f"{name} is not among recovery.models"
+    return _judged(needs)
+
+
+def needs_of_pooling(
+    trials: pd.DataFrame, design: Design, models: ChosenModels, motor_known: bool
+) -> Needs:
+    name = models.pooled.name
+    if name not in models.fitted:
+        return {"pooling": models.unsupported.get(name, f"{name} is not among the config's models")}
+    least = TRIALS_PER_PARAMETER * len(free_parameters(models.pooled, design, motor_known))
+    counts = seen(settled(low_contrast(trials))).groupby(keys_of(trials)).size()
+    people = (counts >= least).groupby("participant").any().sum()
+    return _judged(
+        {"pooling": (people >= MIN_PAIRS, f"pooling needs {MIN_PAIRS} people with a {name} fit")}
     )
 
 
-def unmet_needs(
-    trials: pd.DataFrame,
-    design: Design,
-    traits: list[str],
-    main_trait: str | None,
-    groups: list[str],
-    settings: Settings,
-) -> dict[str, str]:
-    """Each with its reason. `trials` are the included people's."""
-    lacking = _lacking_in_trials(trials)
-    lacking |= _lacking_in_models(settings, design, lacking)
-    pooled = MODELS[settings["pooling"]["model"]]
-    counts = seen(settled(low_contrast(trials))).groupby("participant").size()
-    fittable = (counts >= TRIALS_PER_PARAMETER * len(pooled.parameters)).sum()
+def needs_of_people(predictors: Predictors) -> Needs:
+    traits, main_trait, groups = predictors.traits, predictors.main_trait, predictors.groups
     no_traits = "there are no questionnaire scores to use"
-    return lacking | _unmet(
+    return _judged(
         {
             "traits": (traits, no_traits),
             "main trait": (
@@ -111,16 +121,9 @@ def unmet_needs(
             ),
             "other traits": (
                 set(traits) - {main_trait},
-                f"there is no trait other than {main_trait}",
+                f"there is no trait other than {main_trait}" if traits else no_traits,
             ),
             "traits or groups": (traits or groups, "there are no traits or groups"),
-            "pooling": (
-                f"model {pooled.name}" not in lacking and fittable >= MIN_PAIRS,
-                lacking.get(
-                    f"model {pooled.name}",
-                    f"pooling needs {MIN_PAIRS} people with a {pooled.name} fit",
-                ),
-            ),
-            "groups": (groups, "there is no column that splits the cohort in two"),
+            "groups": (groups, "there is no column that splits the cohort into groups"),
         }
     )

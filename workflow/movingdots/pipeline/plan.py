@@ -12,6 +12,7 @@ class Plan:
     cohort: str
     simulated: bool
     included: list[str]
+    """The people with an included sitting."""
     excluded: list[str]
     directions: list[float]
     frequent_directions: list[float]
@@ -33,6 +34,7 @@ class Plan:
     notes: list[str]
     reference_model: str
     """The one whose parameters meet traits, groups, pooling and the figures."""
+    pooled_model: str
     sittings: list[list[str]]
     """The included ones, each as its values of `keys`."""
     visits: list[str] = field(default_factory=list)
@@ -43,6 +45,10 @@ class Plan:
     covariates: list[str] = field(default_factory=list)
     levels: dict[str, list[str]] = field(default_factory=dict)
     """Of each grouping and each text covariate, the baseline first."""
+    motor_known: bool = True
+    """Whether high-contrast trials give every included sitting its motor noise."""
+    account: dict[str, dict[str, int]] = field(default_factory=dict)
+    """How many rows, people and (with visits) sittings met each fate. Each adds up to all read."""
 
     @property
     def keys(self) -> list[str]:
@@ -61,6 +67,13 @@ class Plan:
         lines = [
             f"Cohort {self.cohort}{' (SIMULATED data)' * self.simulated}: "
             f"{len(self.included)} of {total} participants included.",
+            *(
+                f"{sum(fates.values()):,} {unit} read: "
+                f"{'; '.join(f'{count:,} {fate}' for fate, count in fates.items())}."
+                for unit, fates in self.account.items()
+            ),
+            *[f"Visits, in order: {', '.join(self.visits)}."] * bool(self.visits),
+            *(f"Levels of {name}: {', '.join(each)}." for name, each in self.levels.items()),
             f"Will fit: {', '.join(self.models)}.",
             f"Will write: {len(self.figures)} figures, {len(self.tables)} tables and a report.",
             *(f"Note: {note}" for note in self.notes),

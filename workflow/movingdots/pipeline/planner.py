@@ -1,116 +1,77 @@
 """Decides which analyses a cohort's data can support."""
 
+from dataclasses import replace
+
 import pandas as pd
 
-from movingdots.analysis.outcomes import BAYES_PARAMETERS, MEASURES
+from movingdots.analysis.outcomes import MEASURES
 from movingdots.config import Settings
+from movingdots.data.account import account
 from movingdots.data.cohort import Cohort
-from movingdots.data.labels import FORMULA_RULE, is_formula
+from movingdots.data.directions import bin_centres
+from movingdots.data.exclusion import MIN_HIGH_CONTRAST, of_included
+from movingdots.data.levels import baseline_first, by_columns, in_order
 from movingdots.data.sitting import Design
-from movingdots.data.trials import CONDITIONS, low_contrast, seen, settled
+from movingdots.data.trials import CONDITIONS, high_contrast, keys_of, low_contrast, seen, settled
 from movingdots.errors import InputError
-from movingdots.models import MODELS, wanted_models
-from movingdots.pipeline import catalogue
-from movingdots.pipeline.needs import unmet_needs
+from movingdots.pipeline import catalogue, needs
+from movingdots.pipeline.chosen_models import choose_models
+from movingdots.pipeline.notes import notes
 from movingdots.pipeline.plan import Plan
+from movingdots.pipeline.predictors import usable_predictors
 from movingdots.simulation.design import PAPER, RUN_LENGTH
-from movingdots.statistics import MIN_PAIRS
-
-_SCHIZOTYPY = ("RISC", "SPQ")
 
 
-def _usable_columns(
-    cohort: Cohort, included: list[str]
-) -> tuple[list[str], list[str], dict[str, str]]:
-    """The traits and groupings that can be analysed, and why the others cannot."""
-    people, left_out = cohort.participants, {}
-    table = people.table.loc[included]
-    for name in [*people.traits, *people.groups]:
-        if is_formula(name):
-            raise InputError(f"The column name {name!r} {FORMULA_RULE}")
-        taken = name in (*MEASURES, *BAYES_PARAMETERS, "sigma_m", "participant", "source", "all")
-        if taken or (name in people.traits and name in people.groups):
-            raise InputError(
-                f"{name!r} already names another column of the results. "
-                "Rename it, and list it under only one of 'traits' and 'groups'."
-            )
-    for name in people.traits:
-        if table[name].count() < MIN_PAIRS or table[name].nunique() < 2:
-            left_out[name] = (
-                f"it needs {MIN_PAIRS} included people with scores that are not all equal"
-            )
-    for name in people.groups:
-        if (levels := table[name].nunique()) != 2:
-            left_out[name] = f"it has {levels} level(s) among the included people, not 2"
-    traits, groups = (
-        [n for n in names if n not in left_out] for names in (people.traits, people.groups)
+def _design(cohort: Cohort, trials: pd.DataFrame, settings: Settings) -> Design:
+    low, design = low_contrast(trials), settings["design"]
+    scored = cohort.columns.loc[settled(low).index, by_columns(settings)]
+    return Design(
+        () if cohort.continuous else tuple(sorted(low["direction"].unique().tolist())),
+        tuple(design["frequent_directions"]),
+        design["period"],
+        {name: tuple(in_order(scored[name].unique())) for name in scored.columns},
     )
-    return traits, groups, {f"The column {name}": reason for name, reason in left_out.items()}
-
-
-def _notes(cohort: Cohort, included: list[str], columns: list[str]) -> list[str]:
-    people, trials = cohort.participants, cohort.trials
-    table = people.table.loc[included]
-    past_burn_in = set(seen(settled(low_contrast(trials)))["participant"])
-    lists = {
-        "In the participants table but without trials": people.without_trials,
-        "With trials but not in the participants table": people.unlisted,
-        "With no seen low-contrast trial after the burn-in": [
-            p for p in included if p not in past_burn_in
-        ],
-        **{
-            f"Included but without {name}": list(table.index[table[name].isna()])
-            for name in columns
-        },
-    }
-    return [
-        f"{what}: {', '.join(ids) if len(ids) <= 10 else f'{len(ids)} people'}."
-        for what, ids in lists.items()
-        if ids
-    ]
 
 
 def _is_paper_design(trials: pd.DataFrame, design: Design, settings: Settings) -> bool:
-    typical_length = trials.groupby("participant").size().median()
+    typical_length = trials.groupby(keys_of(trials)).size().median()
     return bool(
-        design == PAPER
+        replace(design, levels={}) == PAPER
         and set(trials["condition"]) == set(CONDITIONS) - {"low"}
         and abs(typical_length - RUN_LENGTH) < 0.05 * RUN_LENGTH
         and settings["design"]["burn_in"] == 170
     )
 
 
-def make_plan(cohort: Cohort, exclusion: pd.DataFrame, settings: Settings) -> Plan:
-    included = list(exclusion.loc[exclusion["included"], "participant"])
-    trials = cohort.trials[cohort.trials["participant"].isin(included)]
+def make_plan(cohort: Cohort, exclusion: pd.DataFrame, settings: Settings) -> tuple[Plan, Design]:
+    trials, keys = cohort.trials[of_included(cohort.trials, exclusion)], keys_of(cohort.trials)
+    sittings = exclusion.loc[exclusion["included"], keys]
+    included = list(sittings["participant"].unique())
     if seen(settled(low_contrast(trials))).empty:
         raise InputError(
             f"{settings['trials']}: no included participant has a seen low-contrast trial "
             f"after the first {settings['design']['burn_in']}. Check 'conditions', "
             f"or lower design: {{burn_in: ...}}."
         )
-    directions = sorted(low_contrast(trials)["direction"].unique().tolist())
-    design = Design(tuple(directions), tuple(settings["design"]["frequent_directions"]))
-    traits, groups, left_out = _usable_columns(cohort, included)
-    candidates = sorted(
-        (t for t in traits if t.upper() not in _SCHIZOTYPY), key=lambda t: t.upper() != "AQ"
-    )
-    main_trait = next(iter(candidates), None)
+    design = _design(cohort, trials, settings)
+    attended = set(sittings["visit"]) if cohort.visits else set()
+    visits = baseline_first([v for v in cohort.visits if v in attended], "visit", settings)
+    predictors = usable_predictors(cohort.participants, included, settings)
+    with_motor_noise = seen(high_contrast(trials)).groupby(keys).size() >= MIN_HIGH_CONTRAST
+    motor_known = bool(with_motor_noise.sum() == len(sittings))
+    unmet = needs.needs_of_trials(trials, design) | needs.needs_of_people(predictors)
+    models = choose_models(settings, design, unmet["hallucinations"])
+    unmet |= needs.needs_of_models(models, settings)
+    unmet |= needs.needs_of_pooling(trials, design, models, motor_known)
+    left_out = predictors.left_out | {
+        f"The model {n}": why for n, why in models.unsupported.items()
+    }
 
-    lacking = unmet_needs(trials, design, traits, main_trait, groups, settings)
-
-    def supported(name: str, needs: list[str]) -> bool:
-        reason = next((lacking[need] for need in needs if need in lacking), None)
-        if reason:
+    def supported(name: str, wanted: list[str]) -> bool:
+        if reason := next(filter(None, map(unmet.get, wanted)), None):
             left_out[name] = reason
         return not reason
 
-    models = [
-        n
-        for n in MODELS
-        if MODELS[n] in wanted_models(settings, design)
-        and supported(f"The model {n}", [f"model {n}"])
-    ]
     measures = [
         name for name, m in MEASURES.items() if supported(f"The measure {name}", list(m.needs))
     ]
@@ -124,30 +85,34 @@ def make_plan(cohort: Cohort, exclusion: pd.DataFrame, settings: Settings) -> Pl
         for name, table in catalogue.TABLES.items()
         if supported(catalogue.titled(name), list(table.needs))
     ]
-    contained: dict[str, str | None] = {}
-    for name in (queue := list(models)):
-        smaller = MODELS[name].contained(design)
-        contained[name] = smaller.name if smaller else None
-        queue += [smaller.name] if smaller else []
-    return Plan(
+    plan = Plan(
         cohort=settings["cohort"],
         simulated=cohort.simulated,
         included=included,
-        excluded=list(exclusion.loc[~exclusion["included"], "participant"]),
-        directions=directions,
+        excluded=list(pd.Index(cohort.people).difference(included, sort=False)),
+        sittings=sittings.to_numpy().tolist(),
+        visits=visits,
+        period=design.period,
+        continuous=cohort.continuous,
+        directions=list(design.directions) or bin_centres(settings["design"]),
         frequent_directions=list(design.frequent),
+        motor_known=motor_known,
         paper_design=_is_paper_design(trials, design, settings),
-        traits=traits,
-        main_trait=main_trait,
-        groups=groups,
-        models=models,
-        contained=contained,
-        reference_model=models[0],
-        sittings=[[participant] for participant in included],
+        traits=predictors.traits,
+        main_trait=predictors.main_trait,
+        groups=predictors.groups,
+        covariates=predictors.covariates,
+        levels=predictors.levels,
+        models=list(models.fitted),
+        contained=models.contained(design),
+        reference_model=models.reference.name,
+        pooled_model=models.pooled.name,
         measures=measures,
         tables=tables,
         figures=figures,
-        lacking=lacking,
+        lacking={need: reason for need, reason in unmet.items() if reason},
         left_out=left_out,
-        notes=_notes(cohort, included, [*traits, *groups]),
+        notes=notes(cohort, exclusion, predictors),
+        account=account(cohort, exclusion),
     )
+    return plan, design

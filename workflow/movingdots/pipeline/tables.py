@@ -17,6 +17,7 @@ _TEXT = (
     "split",
     "level",
     "reason",
+    "criteria",
     "on_bound",
     "skipped",
     "visit",

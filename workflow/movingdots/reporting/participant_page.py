@@ -94,7 +94,7 @@ def write_pages(study: Study, fits: Fits, settings: Settings, folder: Path) -> N
     for exclusion in study.exclusion.to_dict("records"):
         person = exclusion["participant"]
         own = {model: fits[person, model] for model in study.plan.models if (person, model) in fits}
-        trials, curves = study.trials_of[person], _curves(own)
+        trials, curves = study.trials_of[(person,)], _curves(own)
         page = template.render(
             plan=study.plan,
             exclusion=exclusion,

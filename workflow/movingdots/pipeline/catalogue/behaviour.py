@@ -7,6 +7,7 @@ _TEMPORAL = ("temporal", "temporal_participants")
 
 TABLES = {
     "exclusion": Output("Exclusion"),
+    "accounting": Output("What became of every row and person"),
     "staircases": Output("Staircase convergence", ("staircases",)),
     "by_direction": Output("Each person's behaviour by direction"),
     "measures": Output("Behavioural measures"),

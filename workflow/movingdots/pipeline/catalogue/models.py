@@ -23,7 +23,7 @@ FIGURES = {
         "Model comparison and BAYES's predictions",
         "models.comparison",
         ("delta_bic", "model_comparison", "prediction_summary", "priors"),
-        ("a rival to BAYES",),
+        ("model BAYES", "a rival"),
     ),
 }
 
