@@ -7,6 +7,7 @@ Laquitaine & Gardner 2018: "Laquitaine S, Gardner JL (2018). A switching observe
 Noel et al. 2021: "Noel J-P, Zhang L-Q, Stocker AA, Angelaki DE (2021). Individuals with autism spectrum disorder have altered visual encoding capacity. PLOS Biology 19:e3001215."
 Rigoux et al. 2014: "Rigoux L, Stephan KE, Friston KJ, Daunizeau J (2014). Bayesian model selection for group studies, revisited. NeuroImage 84:971–985."
 Stephan et al. 2009: "Stephan KE, Penny WD, Daunizeau J, Moran RJ, Friston KJ (2009). Bayesian model selection for group studies. NeuroImage 46:1004–1017."
+Stephens 1970: "Stephens MA (1970). Use of the Kolmogorov–Smirnov, Cramér–von Mises and related statistics without extensive tables. Journal of the Royal Statistical Society B 32:115–122."
 Valton et al. 2019: "Valton V, Karvelis P, Richards KL, Seitz AR, Lawrie SM, Seriès P (2019). Acquisition of visual priors and induced hallucinations in chronic schizophrenia. Brain 142:2523–2537."
 van Doorn et al. 2018: "van Doorn J, Ly A, Marsman M, Wagenmakers E-J (2018). Bayesian inference for Kendall's rank correlation coefficient. The American Statistician 72:303–308."
 Wei & Stocker 2015: "Wei X-X, Stocker AA (2015). A Bayesian observer model constrained by efficient coding can explain 'anti-Bayesian' percepts. Nature Neuroscience 18:1509–1517."

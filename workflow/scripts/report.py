@@ -14,5 +14,7 @@ page = render_report(
     dict(job.settings),
     job.params.snakemake,
     {name: Path(job.input[name]) for name in job.study.plan.tables},
+    Path(job.input.pages),
+    job.study.participants,
 )
 Path(job.output.report).write_text(page, encoding="utf-8")

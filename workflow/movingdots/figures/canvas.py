@@ -77,7 +77,7 @@ def theme(settings: Settings | None = None, plan: Plan | None = None) -> Iterato
         "savefig.dpi": style.setting["dpi"],
     }
     look = sns.axes_style("ticks") | sns.plotting_context("paper") | _JOURNAL | own
-    token = _CURRENT.set((style, Labels(settings)))
+    token = _CURRENT.set((style, Labels(settings, plan.models if plan else None)))
     try:
         with mpl.style.context(["default", look]):
             yield
@@ -97,6 +97,10 @@ def model_colour(model: str) -> str:
     return _CURRENT.get()[0].model_colour(model)
 
 
+def labels() -> Labels:
+    return _CURRENT.get()[1]
+
+
 def literal(text: object) -> str:
     """Users' text, which Matplotlib must not read as mathematics or as a hidden label."""
     escaped = str(text).replace("$", r"\$")
@@ -110,7 +114,7 @@ def shown(column_or_level: object) -> str:
 
 def axis_label(quantity: str, unit: bool = True) -> str:
     """For a parameter, by its public name, or for a measure."""
-    label = _CURRENT.get()[1].of(quantity)
+    label = labels().of(quantity)
     text = f"${label.symbol}$" if label.symbol else literal(label.words)
     level = f" [{literal(label.level)}]" if label.level else ""
     return text + level + (f" ({label.unit})" if unit and label.unit else "")

@@ -1,36 +1,31 @@
-"""One person's estimates, for a notebook."""
+"""One sitting's responses, for a notebook."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.figure import Figure
 
+from movingdots.analysis.responses import compare
 from movingdots.data.sitting import Sitting
-from movingdots.figures.canvas import circle_axis, colour, finish, guide, legend, panels, theme
-from movingdots.figures.wording import directions
+from movingdots.figures import canvas
 from movingdots.fitting.result import Fit
-from movingdots.likelihood.predict import mean_densities
 from movingdots.models.definition import Model
 
 
 def responses_and_fit(sitting: Sitting, fits: Sequence[tuple[Model, Fit]]) -> Figure:
-    fitted, half = sitting.fitted(), sitting.design.period / 2
-    stimuli = np.unique(sitting.direction[fitted])
-    groups = np.where(fitted, stimuli.searchsorted(sitting.direction), -1)
-    curves = {m.name: mean_densities(m, fit.parameters, sitting, groups) for m, fit in fits}
-    with theme():
-        figure, axes = panels(math.ceil(len(stimuli) / 3), 3, sitting.simulated, 1.7)
-        for index, (stimulus, ax) in enumerate(zip(stimuli.tolist(), axes.flat, strict=False)):
-            ax.hist(sitting.estimate[groups == index], 45, (-half, half), density=True, color="0.8")
-            for place, (name, curve) in enumerate(curves.items()):
-                ax.plot(curve.angles, curve.density[index], color=colour(place), label=name)
-            guide(ax, x=[stimulus])
-            circle_axis(ax, sitting.design.period)
-            ax.set(
-                title=f"Shown {directions([stimulus])}",
-                xlabel="Estimate (°)",
-                ylabel="Density (per °)",
-            )
-        legend(figure)
-        return finish(figure)
+    panels, half = compare(sitting, fits).panels, sitting.design.period / 2
+    with canvas.theme(dict(sitting.model_settings)):
+        figure, axes = canvas.flow(len(panels), sitting.simulated, 3, 1.7, letters=False)
+        for panel, ax in zip(panels, axes, strict=True):
+            heights = panel.observed.density
+            edges = np.linspace(-half, half, len(heights) + 1)
+            ax.stairs(heights, edges, fill=True, color=canvas.PALE, linewidth=0)
+            for place, (name, density) in enumerate(panel.predicted.items()):
+                angles = np.linspace(-half, half, len(density))
+                ax.plot(angles, density, color=canvas.colour(place), label=canvas.shown(name))
+            canvas.guide(ax, x=[0] if panel.of_errors else panel.directions)
+            canvas.circle_axis(ax, sitting.design.period)
+            title, label = canvas.labels().of_panel(panel)
+            ax.set(title=canvas.literal(title), xlabel=label, ylabel="Density (per °)")
+        canvas.legend(figure)
+        return canvas.finish(figure)

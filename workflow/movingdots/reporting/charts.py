@@ -1,64 +1,87 @@
 """Small SVG charts. Matplotlib would take a second for each participant's page."""
 
+import math
 from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from markupsafe import Markup
 
 from movingdots.circular import Array
 
-WIDTH, HEIGHT = 300, 120
+_WIDTH, _HEIGHT = 600, 240  # fine enough for whole numbers, which are short to write
+_NUMERALS = np.array([str(n) for n in range(_WIDTH + 1)], object)
+_ROUND = (1, 1.5, 2, 3, 4, 5, 6, 8, 10)
 
 
-def _round_step(top: float) -> float:
-    """A round number that fits two to five times into `top`."""
-    magnitude = 10 ** np.floor(np.log10(top / 2))
-    return float(magnitude * max(m for m in (1, 2, 5) if m * magnitude <= top / 2 * (1 + 1e-9)))
+class XAxis(NamedTuple):
+    label: str
+    low: float
+    high: float
+    step: float
+
+
+def round_up(value: float) -> float:
+    magnitude = 10.0 ** math.floor(math.log10(value))
+    return next(m * magnitude for m in _ROUND if m * magnitude >= value * (1 - 1e-9))
+
+
+@lru_cache(1024)
+def _frame(x: XAxis, y_label: str, top: float) -> str:
+    marks, texts = [], []
+    for tick in np.arange(x.low, x.high + 1e-9, x.step):
+        at = round(_WIDTH * (tick - x.low) / (x.high - x.low))
+        marks.append(f"M{at} {_HEIGHT}v8")
+        texts.append(f'<text x="{at}" y="{_HEIGHT + 36}">{tick:g}</text>'.replace(">-", ">−"))
+    for share in (0, 0.5, 1):
+        at = round(_HEIGHT * (1 - share))
+        marks.append(f"M0 {at}h-8")
+        texts.append(f'<text class="y" x="-14" y="{at + 8}">{share * top:g}</text>')
+    labels = Markup(
+        '<text x="{}" y="{}">{}</text><text transform="rotate(-90)" x="{}" y="-112">{}</text>'
+    ).format(_WIDTH // 2, _HEIGHT + 72, x.label, -_HEIGHT // 2, y_label)
+    return f'<path d="M0 0V{_HEIGHT}H{_WIDTH}{"".join(marks)}"/>{"".join(texts)}{labels}'
 
 
 @dataclass
 class Chart:
-    """Its y axis starts at 0. `chart.html.j2` draws it."""
+    """Its y axis starts at 0. A template shows it as it would any markup."""
 
     title: str
-    x_label: str
+    x: XAxis
     y_label: str
-    x_range: tuple[float, float]
     guides: list[float]
-    x_step: float | None = None
-    series: list[tuple[str, Array, Array]] = field(default_factory=list)
+    _series: list[tuple[str, Array, Array]] = field(default_factory=list)
 
-    def add(self, style: str, x: ArrayLike, y: ArrayLike) -> None:
-        """`style` is a class of the style sheet."""
-        self.series.append((style, np.asarray(x, float), np.asarray(y, float)))
+    def bars(self, edges: Array, heights: Array) -> None:
+        outline = np.zeros(2 * len(edges))
+        outline[1:-1] = heights.repeat(2)
+        self._series.append(('class="bars"', edges.repeat(2), outline))
 
-    @property
-    def _top(self) -> float:
-        return 1.05 * max((y.max(initial=0) for _, _, y in self.series), default=0) or 1
+    def line(self, x: Array, y: Array, colour: str, kind: str = "curve") -> None:
+        """`kind` is a class of the style sheet."""
+        self._series.append((f'class="{kind}" style="stroke:{colour}"', x, y))
 
-    def x_pixel(self, x: Array | float) -> Array:
-        return np.asarray(np.interp(x, self.x_range, (0, WIDTH))).round(1)
+    def _x_pixel(self, x: Array) -> Array:
+        return ((x - self.x.low) * (_WIDTH / (self.x.high - self.x.low)) + 0.5).astype(int)
 
-    def _y_pixel(self, y: Array) -> Array:
-        return np.interp(y, (0, self._top), (HEIGHT, 0)).round(1)
+    def _path(self, x: Array, y: Array, top: float) -> str:
+        height = (_HEIGHT + 0.5 - y * (_HEIGHT / top)).astype(int)
+        corner = np.ones(len(x), bool)
+        steps = height[1:] != height[:-1]
+        corner[1:-1] = steps[1:] | steps[:-1]
+        points = np.empty((corner.sum(), 2), int)
+        points[:, 0], points[:, 1] = self._x_pixel(x[corner]), height[corner]
+        return " ".join(_NUMERALS.take(points.ravel(), mode="clip").tolist())
 
-    def lines(self) -> list[tuple[str, str]]:
-        return [
-            (
-                style,
-                " ".join(map("{},{}".format, self.x_pixel(x).tolist(), self._y_pixel(y).tolist())),
-            )
-            for style, x, y in self.series
-        ]
-
-    def x_ticks(self) -> list[tuple[float, str]]:
-        low, high = self.x_range
-        ticks = np.arange(low, high + 1e-9, self.x_step or _round_step(high))
-        return [
-            (at, f"{tick:g}".replace("-", "\N{MINUS SIGN}"))
-            for at, tick in zip(self.x_pixel(ticks), ticks, strict=True)
-        ]
-
-    def y_ticks(self) -> list[tuple[float, str]]:
-        ticks = np.arange(0, self._top, _round_step(self._top))
-        return [(at, f"{tick:g}") for at, tick in zip(self._y_pixel(ticks), ticks, strict=True)]
+    def __html__(self) -> str:
+        series = [each for each in self._series if len(each[1])]
+        top = round_up(max((y.max() for _, _, y in series), default=0) or 1)
+        paths = "".join(f'<path {look} d="M{self._path(x, y, top)}"/>' for look, x, y in series)
+        guides = "".join(f"M{at} 0V{_HEIGHT}" for at in self._x_pixel(np.array(self.guides)))
+        return (
+            f"<figure><figcaption>{Markup.escape(self.title)}</figcaption>"
+            f'<svg viewBox="-136 -16 {_WIDTH + 172} {_HEIGHT + 100}" role="img">{paths}'
+            f'<path class="guide" d="{guides}"/>{_frame(self.x, self.y_label, top)}</svg></figure>'
+        )

@@ -12,19 +12,19 @@ from markupsafe import Markup
 from movingdots import __version__
 from movingdots.analysis.outcomes import BAYES_PARAMETERS
 from movingdots.config import Settings
-from movingdots.figures.labels import Labels
-from movingdots.figures.style import Style
-from movingdots.figures.wording import directions
 from movingdots.pipeline import catalogue, fingerprint
 from movingdots.pipeline.plan import Plan
 from movingdots.reporting.contents import Contents
+from movingdots.reporting.glossary import Glossary
 from movingdots.reporting.markup import without_dead_links
-from movingdots.reporting.templates import TEMPLATES
+from movingdots.reporting.people import everyone
+from movingdots.reporting.references import cited_in, short_citation
+from movingdots.reporting.templates import TEMPLATES, shared_context
 
 # Each has a template, section_<key>.html.j2. One that comes out blank is dropped.
 _SECTIONS = {
     "summary": "Summary",
-    "task": "Participants",
+    "task": "The study",
     "behaviour": "Behaviour",
     "learning": "When expectations emerge",
     "models": "Models",
@@ -40,6 +40,8 @@ _SECTIONS = {
     "settings": "Settings and versions",
     "left_out": "Left out",
 }
+_FIRST_IN_OTHER_DESIGNS = ("summary", "task", "models", "pooling", "groups", "traits")
+_WITHOUT_DEFINITIONS = ("methods", "files", "settings", "left_out")
 
 
 class _Section(NamedTuple):
@@ -59,24 +61,15 @@ def _converged_contrasts(staircases: pd.DataFrame, burn_in: int) -> list[dict[An
     return means.reset_index().to_dict("records")
 
 
-def _second_looks(exclusion: pd.DataFrame, fits: pd.DataFrame) -> list[dict[str, Any]]:
-    """Each person with what their page flags. Large models sit on a bound routinely."""
-    skipped = fits["skipped"].notna()
-    bounds = fits[fits["model"] == "BAYES"].set_index("participant")["on_bound"].dropna()
-    unfitted, unconverged = (
-        fits[rows].groupby("participant")["model"].agg(list)
-        for rows in (skipped, ~skipped & ~fits["converged"])
-    )
-    return [
-        {
-            "id": person,
-            "excluded": None if included else reason,
-            "on_bound": str(bounds.get(person, "")).split(),
-            "unfitted": unfitted.get(person, []),
-            "unconverged": unconverged.get(person, []),
-        }
-        for person, included, reason in exclusion[["participant", "included", "reason"]].to_numpy()
-    ]
+def _sections(context: dict[str, Any]) -> list[_Section]:
+    plan, sections = context["plan"], []
+    glossary = Glossary(plan, context["labels"], context["style"])
+    first = () if plan.paper_design else _FIRST_IN_OTHER_DESIGNS
+    for key in dict.fromkeys([*first, *_SECTIONS]):
+        if html := TEMPLATES.get_template(f"section_{key}.html.j2").render(context).strip():
+            defined = Markup(html) if key in _WITHOUT_DEFINITIONS else glossary.define(html)
+            sections.append(_Section(key, _SECTIONS[key], defined))
+    return sections
 
 
 def render_report(
@@ -87,6 +80,8 @@ def render_report(
     settings: Settings,
     snakemake_version: str,
     table_files: Mapping[str, Path] | None = None,
+    pages: Path | None = None,
+    participants: pd.DataFrame | None = None,
 ) -> str:
     def rows(table: str, **wanted: object) -> list[dict[Any, Any]]:
         """None if the table was left out."""
@@ -99,25 +94,26 @@ def render_report(
     unused = {"planning", "model_recovery"} | (set() if simulated_here else {"simulation"})
     shown = {key: value for key, value in settings.items() if key not in unused}
     burn_in = settings["design"]["burn_in"]
-    context: dict[str, Any] = dict(  # noqa: C408
-        style=Style(settings["figures"], plan),
-        labels=(labels := Labels(settings)),
-        models=labels.models,
+    levels_of = {} if participants is None else participants[plan.groups].to_dict()
+    people = everyone(plan, tables["exclusion"], tables.get("fit_quality"))
+    context = shared_context(
+        plan,
+        settings,
         tables=tables,
-        frequent=directions(plan.frequent_directions),
-        plan=plan,
-        settings=settings,
         planted=settings["simulation"] if simulated_here else None,
         rows=rows,
-        contents=Contents(figures, table_files or {}),
+        contents=Contents(figures, table_files or {}, people, pages),
         images=figures,
         catalogue=catalogue,
+        cited_in=cited_in,
+        short_citation=short_citation,
         published=yaml.safe_load(published.read_bytes()) if plan.paper_design else None,
         parameters=_parameter_summary(tables["participants"]),
         contrasts=_converged_contrasts(tables["staircases"], burn_in)
         if "staircases" in tables
         else [],
-        people=_second_looks(tables["exclusion"], tables["fits"]),
+        people=people,
+        levels_of=levels_of,
         settings_text=yaml.safe_dump(
             shown, sort_keys=False, allow_unicode=True, default_flow_style=None
         ),
@@ -128,10 +124,5 @@ def render_report(
             **{name: fingerprint.version(name) for name in fingerprint.LIBRARIES},
         },
     )
-    context["show"] = TEMPLATES.get_template("macros.html.j2").make_module(context)
-    sections = []
-    for key, heading in _SECTIONS.items():
-        if html := TEMPLATES.get_template(f"section_{key}.html.j2").render(context).strip():
-            sections.append(_Section(key, heading, Markup(html)))
-    page = TEMPLATES.get_template("report.html.j2").render(context, sections=sections)
+    page = TEMPLATES.get_template("report.html.j2").render(context, sections=_sections(context))
     return without_dead_links(page)

@@ -1,23 +1,26 @@
 """The Jinja2 environment. It escapes all text, and fails on a name that is missing."""
 
-from urllib.parse import quote
+from functools import cache
+from html import unescape
+from typing import Any
 
 import jinja2
+from jinja2.runtime import Context
 from markupsafe import Markup
 
-from movingdots.config import ROOT
+from movingdots.analysis.fit_quality import BAD_MISFIT, BAD_P
+from movingdots.analysis.outcomes import MEASURES
+from movingdots.config import ROOT, Settings
 from movingdots.figures import wording
-from movingdots.figures.style import colour_name
+from movingdots.figures.labels import Label, Labels
+from movingdots.figures.style import Style, colour_name
+from movingdots.pipeline.plan import Plan
 from movingdots.reporting.markup import anchor, mark_columns
+from movingdots.reporting.people import FLAGS
 from movingdots.statistics import SIGNIFICANCE
 
-_GREEK = {"theta": "θ", "sigma": "σ", "alpha": "α", "pi": "π"}
+FOLDER = ROOT / "workflow" / "report"
 _NAMES = {
-    "mean_abs_bias": "mean absolute bias",
-    "mean_sd": "mean variability",
-    "hallucinations": "number of hallucinations",
-    "hallucinations_frequent": "hallucinations near a frequent direction",
-    "mean_rt": "mean reaction time",
     "rt_ratio": "reaction time",
     "detection_ratio": "detection",
     "sd": "estimation SD (°)",
@@ -31,13 +34,28 @@ _NAMES = {
 }
 
 
-def name(quantity: str) -> Markup:
-    """A measure in words, or a parameter as its symbol."""
-    if quantity in _NAMES:
-        return Markup.escape(_NAMES[quantity])
-    head, _, tail = quantity.partition("_")
-    subscript = Markup("<sub>{}</sub>").format(tail.replace("_", ",")) if tail else ""
-    return Markup.escape(_GREEK.get(head, head)) + subscript
+@cache
+def _written(label: Label) -> Markup:
+    symbol = Markup.escape(label.words)
+    if label.symbol and not label.symbol.startswith(r"\mathrm"):
+        head, _, tail = label.words.partition("_")  # one letter, or a Greek one's name
+        subscript = Markup("<sub>{}</sub>").format(tail.replace("_", ",")) if tail else ""
+        symbol = Markup.escape(unescape(f"&{head};") if len(head) > 1 else head) + subscript
+    if label.meaning:
+        symbol = Markup('<var title="{}">{}</var>').format(label.meaning, symbol)
+    return symbol + (f"[{label.level}]" if label.level else "")
+
+
+@jinja2.pass_context
+def _name(context: Context, quantity: str) -> Markup:
+    """A measure in words, or a parameter as its symbol. The glossary defines either."""
+    label = context["labels"].of(quantity)
+    if context["style"].name(quantity) == quantity:
+        if quantity in _NAMES:
+            return Markup.escape(_NAMES[quantity])
+        if quantity in MEASURES:
+            label = label._replace(words=label.words[0].lower() + label.words[1:])
+    return _written(label)
 
 
 def _listed(items: list[str]) -> Markup:
@@ -46,14 +64,14 @@ def _listed(items: list[str]) -> Markup:
 
 
 TEMPLATES = jinja2.Environment(
-    loader=jinja2.FileSystemLoader(ROOT / "workflow" / "report"),
+    loader=jinja2.FileSystemLoader(FOLDER),
     autoescape=True,
     undefined=jinja2.StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
 )
 TEMPLATES.filters.update(
-    name=name,
+    name=_name,
     shown=jinja2.pass_context(lambda context, text: context["style"].name(text)),
     unit=jinja2.pass_context(lambda context, quantity: context["labels"].of(quantity).unit),
     colour_name=colour_name,
@@ -63,7 +81,22 @@ TEMPLATES.filters.update(
     p=wording.p_value,
     p_phrase=wording.p_phrase,
     directions=wording.directions,
-    page=lambda participant: f"participants/{quote(participant)}.html",
 )
 TEMPLATES.tests.update(significant=lambda p: p < SIGNIFICANCE, known=lambda value: value == value)
-TEMPLATES.globals.update(anchor=anchor)
+TEMPLATES.globals.update(anchor=anchor, FLAGS=FLAGS, BAD_P=BAD_P, BAD_MISFIT=BAD_MISFIT)
+
+
+def shared_context(plan: Plan, settings: Settings, **more: Any) -> dict[str, Any]:
+    """What every template is given, with the macros as `show`."""
+    labels = Labels(settings, plan.models)
+    context = {
+        "plan": plan,
+        "settings": settings,
+        "style": Style(settings["figures"], plan),
+        "labels": labels,
+        "models": labels.models,
+        "frequent": wording.directions(plan.frequent_directions),
+        "contents": None,
+        **more,
+    }
+    return context | {"show": TEMPLATES.get_template("macros.html.j2").make_module(context)}

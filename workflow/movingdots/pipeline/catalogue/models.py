@@ -4,6 +4,7 @@ from movingdots.pipeline.catalogue.entries import Figure, Output
 
 TABLES = {
     "fits": Output("Model fits"),
+    "fit_quality": Output("Each person's misfit and flags"),
     "model_comparison": Output("Model comparison", ("two models",)),
     "delta_bic": Output("Each person's BIC differences", ("two models",)),
     "priors": Output("Fitted priors", ("model BAYES",)),
