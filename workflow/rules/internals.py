@@ -138,10 +138,9 @@ class _Adopter:
         workflow = self.workflow
         if not (jobs := self._our_jobs()):
             return
-        self.run.lock()
         for rule in self.names:  # before anyone can edit what the workers will import
             self.run.provenance.code(SCRIPTS / Path(rule.script).name)
-        self.run.preflight(_python(jobs[0].conda_env.address) if self.uses_conda else None)
+        self.run.start(_python(jobs[0].conda_env.address) if self.uses_conda else None)
         # Under a limit, each finished job leaves a timer that wakes the scheduler every second.
         # No option turns that off. A cluster keeps its limit, as does a user who set a lower one.
         limit = workflow.scheduling_settings.max_jobs_per_timespan
@@ -156,7 +155,11 @@ class _Adopter:
             logger.addHandler(Progress())
 
     def _succeed(self) -> None:
-        self.run.finish({self.names[job.rule].format(**job.wildcards) for job in self._our_jobs()})
+        """Also when there was nothing to do, which `onsuccess` does not see."""
+        workflow = self.workflow
+        if workflow.is_main_process and not (workflow.dryrun or workflow.touch):
+            jobs = self._our_jobs()
+            self.run.finish({self.names[job.rule].format(**job.wildcards) for job in jobs})
 
     def _fail(self) -> None:
         if self.run.explain_failures() and not self.is_module:
@@ -180,11 +183,11 @@ class _Adopter:
         """By now every Snakefile has been read. A module's own handlers would be ignored."""
         self._judge_by_provenance()
         self._after("_onstart", self._start, first=True)
-        self._after("_onsuccess", self._succeed)
         self._after("_onerror", self._fail)
 
     def install(self) -> None:
         self._after("_prepare_dag", self._prepare)
+        self._after("execute", self._succeed)
 
 
 def adopt_rules(workflow: Any, rules: Any, run: Run) -> None:

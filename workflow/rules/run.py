@@ -29,9 +29,9 @@ class Run:
     def log(self, name: str) -> str:
         return f"{self.folder}/logs/{name}.log"
 
-    def lock(self) -> None:
+    def _take_lock(self) -> None:
         with stop_on_input_error():
-            self._lock = results_folder.lock(self.folder)
+            self._lock = self._lock or results_folder.lock(self.folder)
 
     def _script(self, script: Path, name: str, python: str | None, **job: Any) -> dict[str, Any]:
         Path(log := self.log(name)).parent.mkdir(parents=True, exist_ok=True)
@@ -40,9 +40,13 @@ class Run:
         apart = bool(self.settings["model_files"])
         return run_in_worker(script, log, job, apart, python or sys.executable)
 
-    def preflight(self, python: str | None) -> None:
+    def start(self, python: str | None) -> None:
+        self._take_lock()
         if error := self._script(SCRIPTS / "preflight.py", "preflight", python).get("error"):
             refuse(error)
+        if copy := results_folder.copy_unrecorded(self.folder):
+            self.provenance.write_unknown(results_folder.named_as_ours(self.folder))
+            say(f"Nothing records what made these results, so they are redone. {copy} is a copy.")
 
     def execute(self, recipe: Recipe, python: str | None, **named: dict[str, Any]) -> bool:
         """Runs a job's script, and records what made its outputs. Returns whether it worked."""
@@ -68,8 +72,9 @@ class Run:
         return bool(self._failures)
 
     def finish(self, jobs: set[str]) -> None:
-        """After a run that made the report, nothing stale is left in the folder."""
+        """After a run that asked for the report, nothing stale is left in the folder."""
         if "report" in jobs:
+            self._take_lock()
             for path in self.provenance.discard_stale(jobs):
                 if self.folder / "work" not in path.parents:
                     say(f"Removed {path}, which was out of date.")

@@ -10,7 +10,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, cast
 
-from movingdots.config import Settings
 from movingdots.pipeline.watched import WatchedSettings
 
 
@@ -26,7 +25,7 @@ class Named(dict[str, Any]):
 
 @dataclass
 class Assignment:
-    settings: Settings
+    settings: dict[str, Any]
     folder: str
     """The cohort's results."""
     input: dict[str, Any] = field(default_factory=dict)
@@ -53,7 +52,7 @@ class BaseJob:
         self.folder = Path(assignment.folder)
         self.input, self.output = Named(assignment.input), Named(assignment.output)
         self.params, self.wildcards = Named(assignment.params), Named(assignment.wildcards)
-        self.settings = cast(Settings, WatchedSettings(assignment.settings, assignment.read))
+        self.settings = cast(dict[str, Any], WatchedSettings(assignment.settings, assignment.read))
 
     def say(self, message: str) -> None:
         """To the terminal. What a script prints goes to its log."""

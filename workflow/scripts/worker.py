@@ -4,8 +4,10 @@ import ast
 import gc
 import json
 import os
+import resource
 import signal
 import sys
+import time
 import traceback
 import warnings
 from collections.abc import Iterator
@@ -71,12 +73,24 @@ def _settings_restored() -> Iterator[None]:
         yield
 
 
+@contextmanager
+def _cost_printed() -> Iterator[None]:
+    """What a cluster has to be asked for."""
+    wall, processor = time.perf_counter(), time.process_time()
+    yield
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    print(
+        f"Took {time.perf_counter() - wall:.3f} s, {time.process_time() - processor:.3f} s of CPU. "
+        f"The worker has used up to {peak >> (20 if sys.platform == 'darwin' else 10)} MB."
+    )
+
+
 def _run(request: dict[str, Any]) -> dict[str, Any]:
     ASSIGNMENT.set(assignment := Assignment(**request["job"]))
     with _printing_to(request["log"]):
         try:
             code = _prepared(request["script"])
-            with _settings_restored():
+            with _settings_restored(), _cost_printed():
                 exec(code, {"__name__": "__main__", "__file__": request["script"]})
         except InputError as error:
             print(f"Error: {error}", file=sys.stderr)

@@ -5,7 +5,8 @@ outputs, with the settings that it read. No date, and nothing of Snakemake's, en
 """
 
 import json
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Container, Iterable, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -41,18 +42,21 @@ class Provenance:
             return f"{digest}, environment {fingerprint.of_path(self._environment)}"
         return ", ".join([digest, *(f"{name} {fingerprint.version(name)}" for name in libraries)])
 
-    def _setting(self, key: str, entry: str | None = None) -> Any:
-        """A setting, or one entry of it. A model file stands for its code."""
-        value = self._settings.get(key)
-        if key == "model_files":
-            paths = [Path(name).expanduser().resolve() for name in value or ()]
-            code = {
-                path.name: fingerprint.of_code(path, ours=False)[0]
+    def _setting(self, key: str, part: str | None = None) -> Any:
+        """A setting, or the part of it that bears on one model file or one parameter."""
+        value = self._settings.get(key, {})
+        if key == "model_files":  # each stands for its code
+            paths = [Path(name).expanduser().resolve() for name in value]
+            return [
+                [path.name, path.is_file() and fingerprint.of_code(path, ours=False)[0]]
                 for path in paths
-                if path.is_file() and entry in (None, path.name)
-            }
-            return [value, code] if entry is None else code
-        return value if entry is None else (value or {}).get(entry)
+                if part in (None, path.name)
+            ]
+        if part is None:
+            return value
+        # The entries a, a_16 and a_16[0.06] all bear on the parameter a.
+        entries = re.compile(rf"{re.escape(part)}(_[\d.]+)?(\[.*\])?", re.DOTALL)
+        return {name: entry for name, entry in value.items() if entries.fullmatch(name)}
 
     def _settings_at(self, paths: Iterable[str]) -> dict[str, Any]:
         return {path: self._setting(*path.split(".", 1)) for path in paths}
@@ -89,14 +93,22 @@ class Provenance:
             "inputs": self._digests(recipe.inputs),
         }
 
-    def write(self, recipe: Recipe, ingredients: Record, read: Iterable[Sequence[str]]) -> None:
-        file, outputs = self._file(recipe.name), self._digests(recipe.outputs)
-        if before := self._load(file):  # such as a figure in a format that is no longer wanted
-            self._discard({k: v for k, v in before["outputs"].items() if k not in outputs})
-        settings = self._settings_at(".".join(path) for path in read)
-        file.parent.mkdir(parents=True, exist_ok=True)
-        record = ingredients | {"settings": settings, "outputs": outputs}
+    def _save(self, name: str, record: Record) -> None:
+        (file := self._file(name)).parent.mkdir(parents=True, exist_ok=True)
         file.write_text(json.dumps(record, indent=1), encoding="utf-8")
+
+    def write(self, recipe: Recipe, ingredients: Record, read: Iterable[Sequence[str]]) -> None:
+        outputs = self._digests(recipe.outputs)
+        # Such as a figure in a format that is no longer wanted.
+        if before := self._load(self._file(recipe.name)):
+            self._discard(before["outputs"], but=outputs)
+        settings = self._settings_at(".".join(path) for path in read)
+        self._save(recipe.name, ingredients | {"settings": settings, "outputs": outputs})
+
+    def write_unknown(self, outputs: Iterable[Path]) -> None:
+        """A record that never holds, for results that came with none."""
+        unknown: Record = {"code": {"unknown": None}, "inputs": {}, "settings": {}}
+        self._save("unknown", unknown | {"outputs": self._digests(map(str, outputs))})
 
     def change(self, recipe: Recipe) -> str | None:
         """The part of a job's record that no longer holds. None if it is up to date."""
@@ -106,9 +118,9 @@ class Provenance:
         now = self.ingredients(recipe) | {"settings": self._settings_at(record["settings"])}
         return next((part for part in now if now[part] != record[part]), None)
 
-    def _discard(self, outputs: dict[str, str]) -> list[Path]:
+    def _discard(self, outputs: dict[str, str], but: Container[str]) -> list[Path]:
         """Removes those that are still as we wrote them, and never one outside the folder."""
-        paths = {self._folder / label: digest for label, digest in outputs.items()}
+        paths = {self._folder / label: outputs[label] for label in outputs if label not in but}
         ours = [
             path
             for path, digest in paths.items()
@@ -137,11 +149,17 @@ class Provenance:
 
     def discard_stale(self, current: set[str]) -> list[Path]:
         """Removes the stale outputs of all jobs but those of these names, and returns them."""
-        files = set((self._folder / FOLDER).rglob("*.json")) - set(map(self._file, current))
-        others = {file: record for file in files if (record := self._load(file))}
+        ours = set(map(self._file, current))
+        files = set((self._folder / FOLDER).rglob("*.json"))
+        if files <= ours:
+            return []
+        records = {file: record for file in files if (record := self._load(file))}
         removed: list[Path] = []
-        while stale := [file for file, record in others.items() if not self._holds(record)]:
-            for file in stale:
-                removed += self._discard(others.pop(file)["outputs"])
+        while stale := [file for file in records.keys() - ours if not self._holds(records[file])]:
+            dropped = {file: records.pop(file) for file in stale}
+            # Another job may have written the same file since.
+            claimed = {label for record in records.values() for label in record["outputs"]}
+            for file, record in dropped.items():
+                removed += self._discard(record["outputs"], but=claimed)
                 file.unlink()
         return removed

@@ -4,20 +4,24 @@ import csv
 import fcntl
 import json
 import math
+import shutil
 from collections.abc import Iterable
+from contextlib import suppress
+from itertools import count
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 from movingdots.errors import InputError
 from movingdots.pipeline import provenance
-from movingdots.pipeline.catalogue import FIGURES, TABLES
+from movingdots.pipeline.catalogue import FIGURES, STUDY_FIGURES, TABLES
 from movingdots.pipeline.plan import Plan
 
 if TYPE_CHECKING:
     from movingdots.pipeline.study import Study
 
 _ORIGIN = "origin.json"
-_WRITTEN = ("tables", "figures", "fits", "participants", "work", "logs", provenance.FOLDER)
+_SHOWN = ("tables", "figures", "fits", "participants", "report.html")
+_WRITTEN = (*_SHOWN, _ORIGIN, "work", "logs", provenance.FOLDER)
 _FIGURE_FORMATS = ("png", "pdf", "svg", "tiff")
 
 
@@ -34,7 +38,7 @@ def lock(folder: Path) -> IO[str]:
 
 def check_inputs(folder: Path, inputs: Iterable[Path]) -> None:
     """Refuses an input that lies where a run writes, by whatever link it is reached."""
-    written = {(folder / name).resolve() for name in (*_WRITTEN, _ORIGIN, "report.html")}
+    written = {(folder / name).resolve() for name in _WRITTEN}
     for path in inputs:
         for place in (path.resolve(), path.parent.resolve() / path.name):
             if not written.isdisjoint([place, *place.parents]):
@@ -42,6 +46,29 @@ def check_inputs(folder: Path, inputs: Iterable[Path]) -> None:
                     f"{path}: this input lies among the results in {folder}, where a run would "
                     "overwrite it. Move it out of that folder, and give the config its new path."
                 )
+
+
+def copy_unrecorded(folder: Path) -> Path | None:
+    """Results with no record of what made them may never be made again, so a copy is kept."""
+    found = [folder / name for name in _SHOWN if (folder / name).exists()]
+    if not found or (folder / provenance.FOLDER).exists():
+        return None
+    names = (folder / f"earlier_{number}" for number in count(1))
+    (copy := next(name for name in names if not name.exists())).mkdir()
+    for path in found:
+        (shutil.copytree if path.is_dir() else shutil.copy2)(path, copy / path.name)
+    return copy
+
+
+def named_as_ours(folder: Path) -> list[Path]:
+    """The tables, figures and pages that some run wrote, as opposed to a user."""
+    names = {*TABLES, *FIGURES, *STUDY_FIGURES}
+    names |= {table for figure in STUDY_FIGURES.values() for table in figure.tables}
+    with suppress(OSError, ValueError):  # an earlier version had other names
+        plan = json.loads((folder / "work/plan.json").read_bytes())
+        names |= {*plan["tables"], *plan["figures"]}
+    files = [*folder.glob("tables/*.csv"), *folder.glob("figures/*")]
+    return [*(path for path in files if path.stem in names), *folder.glob("participants/*.html")]
 
 
 def _origin(folder: Path) -> dict[str, Any] | None:
