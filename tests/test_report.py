@@ -23,7 +23,8 @@ import movingdots as md
 @md.model(spread=md.width(), guess=md.proportion())
 def PLAIN(trials, spread, guess):
     """Sees <i>what</i> is there."""
-    return (1 - guess) * md.von_mises(trials.estimate - trials.direction, spread) + guess / 2 / np.pi
+    seen = md.von_mises(trials.estimate - trials.direction, spread)
+    return (1 - guess) * seen + guess / (2 * np.pi)
 '''
 OTHER = {
     "cohort": "tilt",

@@ -116,7 +116,11 @@ class Style:
         order = dict.fromkeys([self.plan.reference_model, *self.plan.models, model])
         return self.colour(list(order).index(model))
 
+    @cached_property
+    def _names(self) -> dict[str, str]:
+        given = {str(key): name for key, name in self.setting["names"].items()}
+        return {"background_luminance": "background luminance"} | given
+
     def name(self, column_or_level: object) -> str:
         """As the user wants it shown."""
-        names = {str(key): name for key, name in self.setting["names"].items()}
-        return names.get(str(column_or_level), str(column_or_level))
+        return self._names.get(str(column_or_level), str(column_or_level))

@@ -34,12 +34,12 @@ def _frame(x: XAxis, y_label: str, top: float) -> str:
         at = round(_WIDTH * (tick - x.low) / (x.high - x.low))
         marks.append(f"M{at} {_HEIGHT}v8")
         texts.append(f'<text x="{at}" y="{_HEIGHT + 36}">{tick:g}</text>'.replace(">-", ">−"))
-    for share in (0, 0.5, 1):
+    for share in (0, 1):
         at = round(_HEIGHT * (1 - share))
         marks.append(f"M0 {at}h-8")
         texts.append(f'<text class="y" x="-14" y="{at + 8}">{share * top:g}</text>')
     labels = Markup(
-        '<text x="{}" y="{}">{}</text><text transform="rotate(-90)" x="{}" y="-112">{}</text>'
+        '<text x="{}" y="{}">{}</text><text transform="rotate(-90)" x="{}" y="-108">{}</text>'
     ).format(_WIDTH // 2, _HEIGHT + 72, x.label, -_HEIGHT // 2, y_label)
     return f'<path d="M0 0V{_HEIGHT}H{_WIDTH}{"".join(marks)}"/>{"".join(texts)}{labels}'
 

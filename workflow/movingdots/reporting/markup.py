@@ -20,7 +20,10 @@ def anchor(*parts: object) -> str:
 def mark_columns(rows: str, headers: Sequence[str], text_columns: int, decides: int) -> Markup:
     """Gives each cell its column's heading and role, by which a phone lays the table out."""
     labels = [Markup.escape(Markup.escape(header).striptags()) for header in headers]
-    columns = count(1)
+    columns, texts = count(1), set(range(1, text_columns + 1))
+    for row in rows.split("<tr")[1:3]:  # the first row says which other columns are text
+        cells = _ROW_OR_CELL.findall(row)
+        texts |= {place for place, (_, own) in enumerate(cells, 1) if ' class="text"' in own}
 
     def marked(found: re.Match[str]) -> str:
         nonlocal columns
@@ -29,7 +32,7 @@ def mark_columns(rows: str, headers: Sequence[str], text_columns: int, decides: 
             columns = count(1)
             return found[0]
         column = next(columns)
-        is_text = column <= text_columns or ' class="text"' in attributes
+        is_text = column in texts or ' class="text"' in attributes
         roles = " ".join(["text"] * is_text + ["decides"] * (column == decides))
         attributes = attributes.replace(' class="text"', "") + f' class="{roles}"' * bool(roles)
         if tag == "td" and text_columns < column <= len(labels):
