@@ -48,7 +48,8 @@ class Lab:
 
     def edit(self, module, old, new):
         name = f"code/workflow/movingdots/{module}"
-        assert old in (text := (self.folder / name).read_text())
+        text = (self.folder / name).read_text()
+        assert old in text
         self.write(name, text.replace(old, new))
 
     def shift(self, person):

@@ -8,4 +8,5 @@ scheduler-subsample: 16
 # itself, in a way that does not outlive the run.
 rerun-incomplete: true
 nolock: true
-show-failed-logs: true
+# Each result's record of provenance takes the place of Snakemake's metadata.
+drop-metadata: true

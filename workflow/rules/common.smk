@@ -77,9 +77,7 @@ def each_sitting(pattern, chosen=None):
         planned = plan()
         models = [model for model in planned.models if not chosen or model in chosen(planned)]
         return [
-            f"{pattern}/{'/'.join(key)}/{model}.json"
-            for key in planned.sittings
-            for model in models
+            f"{pattern}/{path}/{model}.json" for path in planned.sitting_paths for model in models
         ]
 
     return files
@@ -93,16 +91,20 @@ def held_out_files():
     return each_sitting(f"{WORK}/cross_validation")
 
 
+def responses_file(sitting, model):
+    return f"{WORK}/responses/{plan().views[model]}/{sitting}.json"
+
+
 def fit_inputs(wildcards):
     """A sitting's responses, and the fit that this one starts from, if any."""
     sitting, planned = wildcards.sitting, plan()
-    if sitting.split("/") not in planned.sittings:
+    if sitting not in planned.sitting_paths:
         refuse(f"This cohort has no included {sitting!r} to fit {wildcards.model} to.")
     if wildcards.model not in planned.contained:
         refuse(f"{wildcards.model} is not among the models that are fitted to this cohort.")
     smaller = planned.contained[wildcards.model]
     return {
-        "responses": f"{WORK}/responses/{sitting}.json",
+        "responses": responses_file(sitting, wildcards.model),
         "contained": [f"{OUT}/fits/{sitting}/{smaller}.json"] if smaller else [],
     }
 

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from movingdots.pipeline.catalogue import titled
@@ -49,11 +50,18 @@ class Plan:
     """Whether high-contrast trials give every included sitting its motor noise."""
     account: dict[str, dict[str, int]] = field(default_factory=dict)
     """How many rows, people and (with visits) sittings met each fate. Each adds up to all read."""
+    views: dict[str, str] = field(default_factory=dict)
+    """In a run, the subfolder of work/responses/ with the sittings as each model sees them."""
 
     @property
     def keys(self) -> list[str]:
         """The columns that name a sitting."""
         return ["participant", "visit"] if self.visits else ["participant"]
+
+    @cached_property
+    def sitting_paths(self) -> dict[str, None]:
+        """As in fits/, in order and quick to search."""
+        return dict.fromkeys(map("/".join, self.sittings))
 
     @property
     def other_traits(self) -> list[str]:
