@@ -1,33 +1,41 @@
-"""Measures speed against baselines, in one run. Install benchmarks/requirements.txt first.
+"""Times whole runs, each against a baseline from the same call. Use a quiet machine.
 
-The parts are: fits, against the paper's recipe, a grid and PyBADS; runs, against bare jobs;
-trials and participants, at ten times the default; and wide, on cohorts of unusual shapes.
---laquitaine names that study's data file, to time fits on real people too.
+The rows are: default, against as many jobs that only import NumPy; reruns and five, against
+the default run; study, the 36 fits of Laquitaine & Gardner's people, from the table that
+--laquitaine names; large, the stages for 900 people against their fits; and people, trials,
+visits and levels, each at ten times a cohort that uses every feature. speed_fits.py times
+single fits, and tests/slurm.sh a cluster.
 """
 
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import mkdtemp
 
 import pandas as pd
 
 import common
-from speed_fits import fit_ratios
-from speed_runs import run_ratios, wide_timings
+from speed_cohorts import SIZES
+from speed_runs import Runs
 
 
 def show(title: str, table: pd.DataFrame) -> None:
-    print(f"\n{title}\n{table.round(3).to_string()}", flush=True)
+    print(f"\n{title}\n{table.round(2).to_string(na_rep='')}", flush=True)
 
 
 if __name__ == "__main__":
+    ratios = ["default", "reruns", "five", "study", "large"]
     chosen = common.options(
-        __doc__, parts="fits,runs,trials,participants,wide", laquitaine="", seed=2018
+        __doc__, rows=",".join([*ratios, *SIZES]), laquitaine="", seed=2018, folder=""
     )
-    parts = set(chosen.parts.split(","))
-    with TemporaryDirectory() as scratch:
-        if "fits" in parts:
-            show("CPU seconds for one fit", fit_ratios(chosen.laquitaine, chosen.seed))
-        if parts & {"runs", "trials", "participants"}:
-            show("Runs on simulated cohorts", run_ratios(Path(scratch), parts, chosen.seed))
-        if "wide" in parts:
-            show("Seconds on simulated cohorts", wide_timings(Path(scratch), chosen.seed))
+    rows = chosen.rows.split(",")
+    if unknown := set(rows) - {*ratios, *SIZES}:
+        raise SystemExit(f"There is no row {unknown.pop()!r}.")
+    if "study" in rows and not chosen.laquitaine:
+        raise SystemExit("The row 'study' needs --laquitaine.")
+    runs = Runs(Path(mkdtemp(dir=chosen.folder or None)), chosen.seed, chosen.laquitaine)
+    print(f"The runs are kept in {runs.scratch}")
+    for row in ratios:
+        if row in rows:
+            show(row, pd.DataFrame(getattr(runs, row)()).set_index("work"))
+    if larger := [name for name in SIZES if name in rows]:
+        show("Wall seconds at the usual size, and how many times as long", runs.wide(larger))
+    show("Seconds of CPU in each rule's scripts, without imports", runs.by_rule())

@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 import time
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,6 +15,8 @@ import yaml
 
 import common
 import speed_cohorts
+
+Row = dict[str, Any]
 
 # It is scheduled as the workflow is: with no rate limit, and by the same profile.
 _BARE = """
@@ -27,30 +30,51 @@ rule start:
 """
 _NOTEBOOK = """
 import json, time
-marks = [time.perf_counter()]
-from movingdots import notebook
-def mark(result):
-    marks.append(time.perf_counter())
+marks = {}
+def timed(name, call, *arguments, **options):
+    start = time.perf_counter()
+    result = call(*arguments, **options)
+    marks[f"notebook: {name}"] = time.perf_counter() - start
     return result
-mark(None)
-study = mark(notebook.read("cohort.yaml"))
-responses = study.responses(study.plan.included[0])
-found = mark(notebook.fit("BAYES", responses))
-mark(notebook.simulate("BAYES", found.parameters, found.sigma_m, 0, len(responses.direction)))
-mark(notebook.plot(responses, found).savefig("plot.png"))
-print(json.dumps([after - before for before, after in zip(marks, marks[1:])]))
+md = timed("import", __import__, "movingdots.notebook")
+study = timed("read", md.read, "cohort.yaml")
+sitting = study.responses(*study.plan.sittings[0])
+fit = timed("fit", md.fit, "BAYES", sitting)
+timed("simulate", md.simulate, "BAYES", fit.parameters, like=sitting)
+timed("plot", lambda: md.plot(sitting, fit).savefig("plot.png"))
+print(json.dumps(marks))
 """
+_COMMAND = ("-c", "from movingdots.cli import main; main()")
+_STAGES = "pool|trait_effects|measures|fit_quality|participant_pages|predict"
+"""How the rules of pooling, measures, pages and predictions begin."""
 
 
 class Timed(NamedTuple):
     seconds: float
+    cpu: float
     peak_mb: float
     """Of the largest single process."""
     printed: str
 
+    @property
+    def jobs(self) -> int:
+        return int(re.findall(r"of (\d+) steps", self.printed)[-1]) - 1  # but the target
+
+    def against(self, other: "Timed", work: str, target: float | None = None) -> Row:
+        return {
+            "work": work,
+            "seconds": self.seconds,
+            "baseline": other.seconds,
+            "ratio": self.seconds / other.seconds,
+            "target": target,
+            "CPU s": self.cpu,
+            "baseline's": other.cpu,
+            "peak MB": self.peak_mb,
+        }
+
 
 def _python(folder: Path, *arguments: str) -> Timed:
-    folder.mkdir(parents=True, exist_ok=True)
+    folder.mkdir(exist_ok=True)
     environment = os.environ | {"PYTHONPATH": str(common.ROOT / "workflow")}
     with (folder / "printed.txt").open("w+", encoding="utf-8") as log:
         start = time.perf_counter()
@@ -63,83 +87,128 @@ def _python(folder: Path, *arguments: str) -> Timed:
         printed = log.read()
     if status:
         raise RuntimeError(printed)
-    print(f"{folder.name}: {seconds:.1f} s, {usage.ru_maxrss // 1024} MB", file=sys.stderr)
-    return Timed(seconds, usage.ru_maxrss / 1024, printed)
+    return Timed(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, printed)
 
 
-def _snakemake(folder: Path, *arguments: str, cores: int = 8) -> Timed:
-    options = ["--snakefile", str(common.ROOT / "Snakefile"), "--cores", str(cores)]
-    return _python(folder, "-m", "snakemake", *options, *arguments)
+def _snakemake(folder: Path, *arguments: str) -> Timed:
+    options = ["--snakefile", str(common.ROOT / "Snakefile"), "--cores", "8"]
+    return _python(folder, "-m", "snakemake", *arguments, *options)
 
 
-def _configured(folder: Path, config: dict[str, Any], cores: int = 8) -> Timed:
-    folder.mkdir(parents=True, exist_ok=True)
+def _configure(folder: Path, config: dict[str, Any]) -> None:
+    folder.mkdir(exist_ok=True)
     (folder / "cohort.yaml").write_text(yaml.safe_dump(config), encoding="utf-8")
-    return _snakemake(folder, "--configfile", "cohort.yaml", cores=cores)
 
 
-def _bare(folder: Path, jobs: int) -> Timed:
-    folder.mkdir()
-    (folder / "Snakefile").write_text(_BARE.format(jobs=jobs, python=sys.executable))
-    profile = str(common.ROOT / "profiles" / "default")
-    return _python(folder, "-m", "snakemake", "--cores", "8", "--workflow-profile", profile)
-
-
-def run_ratios(scratch: Path, parts: set[str], seed: int) -> pd.DataFrame:
-    """Against the full default run."""
-    default = scratch / "default"
-    full = _snakemake(default)
-    jobs = int(re.findall(r"of (\d+) steps", full.printed)[-1]) - 1
-    fits = list(map(str, sorted(min(default.glob("results/*/fits/*")).iterdir())))
-    fits = [os.path.relpath(path, default) for path in fits]
-    runs = {"the full default run": full}
-    if "runs" in parts:
-        runs[f"{jobs} jobs that only import NumPy"] = _bare(scratch / "bare", jobs)
-        runs["nothing to do"] = _snakemake(default)
-        runs["one participant's fits, and all that follows"] = _snakemake(
-            default, "--forcerun", *fits
-        )
-        runs["one participant's fits"] = _snakemake(default, "--force", *fits)
-    if "trials" in parts:
-        config = speed_cohorts.long_sessions(scratch / "trials", 91, 10, seed)
-        runs["ten times the trials"] = _configured(scratch / "trials", config)
-    if "participants" in parts:
-        config = {"simulation": {"participants": 910}}
-        runs["ten times the participants"] = _configured(scratch / "participants", config)
-    table = pd.DataFrame(runs.values(), list(runs)).drop(columns="printed")
-    return table.assign(over_the_full_run=table["seconds"] / full.seconds)
-
-
-def _seconds_by_rule(folder: Path) -> "pd.Series[float]":
-    records = [
-        json.loads(path.read_bytes())
-        for path in (folder / ".snakemake" / "metadata").rglob("*")
-        if path.is_file()
+def _costs(folder: Path) -> pd.DataFrame:
+    """Each rule's seconds, from the last line of its jobs' logs."""
+    [logs] = folder.glob("results/*/logs")
+    jobs = [
+        (Path(log.relative_to(logs).parts[0]).stem, *map(float, seconds))
+        for log in logs.rglob("*.log")
+        for seconds in re.findall(r"Took (\S+) s, (\S+) s of CPU", log.read_text(encoding="utf-8"))
     ]
-    jobs = pd.DataFrame(records).groupby(["rule", "job_hash"])
-    seconds = jobs["endtime"].max() - jobs["starttime"].min()
-    return seconds.groupby("rule").mean().add_prefix("a job of ")
+    table = pd.DataFrame(jobs, columns=["rule", "wall", "cpu"])
+    return table.groupby(table["rule"].replace("^figure_.*", "figures", regex=True))[
+        ["wall", "cpu"]
+    ].sum()
 
 
-def wide_timings(scratch: Path, seed: int) -> pd.DataFrame:
-    """Seconds for every rule, command and notebook call, on cohorts of unusual shapes."""
-    columns = {}
-    for number, (name, write) in enumerate(speed_cohorts.UNUSUAL.items()):
-        folder = scratch / f"wide{number}"
-        # Recovery reads no data, so it is the same for every cohort.
-        run = _configured(
-            folder, write(folder, seed) | {"recovery": {"models": []}}, os.cpu_count() or 1
-        )
-        command = ["-c", "from movingdots.cli import main; main()"]
-        calls = json.loads(_python(folder, "-c", _NOTEBOOK).printed)
-        names = ("import", "read", "fit", "simulate", "plot")
-        columns[name] = {
-            "the whole run": run.seconds,
-            "its largest process, MB": run.peak_mb,
-            "movingdots init": _python(folder, *command, "init", "example").seconds,
-            "movingdots check": _python(folder, *command, "check").seconds,
-            "movingdots run, nothing to do": _python(folder, *command, "run").seconds,
-            **{f"notebook {call}": seconds for call, seconds in zip(names, calls, strict=True)},
-            **_seconds_by_rule(folder),
+class Runs:
+    def __init__(self, scratch: Path, seed: int, laquitaine: str) -> None:
+        self.scratch, self.seed, self.laquitaine = scratch, seed, laquitaine
+        self._costs: dict[str, pd.DataFrame] = {}
+
+    def _run(self, name: str, config: dict[str, Any], *targets: str) -> Timed:
+        _configure(folder := self.scratch / name, config)
+        timed = _snakemake(folder, *targets, "--configfile", "cohort.yaml")
+        self._costs[name] = _costs(folder)
+        return timed
+
+    def _bare(self, jobs: int) -> Timed:
+        (folder := self.scratch / f"bare{jobs}").mkdir()
+        (folder / "Snakefile").write_text(_BARE.format(jobs=jobs, python=sys.executable))
+        profile = str(common.ROOT / "profiles" / "default")
+        return _python(folder, "-m", "snakemake", "--cores", "8", "--workflow-profile", profile)
+
+    @cached_property
+    def _full(self) -> Timed:
+        return self._run("default", {"cohort": "simulated"})
+
+    def default(self) -> list[Row]:
+        jobs = self._full.jobs
+        return [self._full.against(self._bare(jobs), f"the default run, of {jobs} jobs", 1.75)]
+
+    def reruns(self) -> list[Row]:
+        full, folder = self._full, self.scratch / "default"
+        person = min(folder.glob("results/*/fits/*"))
+        fits = [str(path.relative_to(folder)) for path in person.iterdir()]
+        return [
+            _snakemake(folder).against(full, "nothing to do"),
+            _snakemake(folder, *fits, "--force").against(full, "one participant's fits"),
+        ]
+
+    def five(self) -> list[Row]:
+        folder = self.scratch / "five"
+        _configure(folder, speed_cohorts.plain(folder, self.seed, 5))
+        timed = _python(folder, *_COMMAND, "run")
+        self._costs["five"] = _costs(folder)
+        return [timed.against(self._full, "five people without recovery", 0.1)]
+
+    def study(self) -> list[Row]:
+        config = {
+            "cohort": "study",
+            "trials": str(Path(self.laquitaine).resolve()),
+            "design": {"frequent_directions": [0], "burn_in": 0, "deadline": None},
+            "models": ["BAYES", "SAMPLE", "SWITCH"],
+            "parameters": {
+                "theta_exp": {"fixed": 0},
+                "sigma_sens": {"by": "coherence"},
+                "sigma_exp": {"by": "prior_std", "bounds": [1, 2000]},
+            },
         }
-    return pd.DataFrame(columns)
+        timed = self._run("study", config, "results/study/tables/fits.csv")
+        fits = len(list(self.scratch.glob("study/results/study/fits/*/*.json")))
+        return [timed.against(self._bare(fits), f"{fits} fits", 1)]
+
+    def large(self) -> list[Row]:
+        config = speed_cohorts.plain(self.scratch / "large", self.seed, 900)
+        timed = self._run("large", config | {"models": ["BAYES"]})
+        seconds = self._costs["large"]["wall"]
+        stages, fits = seconds[seconds.index.str.match(_STAGES)].sum(), seconds["fit"]
+        return [
+            {
+                "work": "900 people: pooling, measures, pages and predictions",
+                "seconds": stages,
+                "baseline": fits,
+                "ratio": stages / fits,
+                "target": 0.75,
+                "whole run": timed.seconds,
+                "peak MB": timed.peak_mb,
+            }
+        ]
+
+    def _every_feature(self, name: str, sizes: dict[str, int]) -> "pd.Series[float]":
+        folder = self.scratch / name
+        run = self._run(name, speed_cohorts.with_every_feature(folder, self.seed, **sizes))
+        check, notebook = _python(folder, *_COMMAND, "check"), _python(folder, "-c", _NOTEBOOK)
+        return pd.Series(
+            {
+                "the whole run": run.seconds,
+                "movingdots check": check.seconds,
+                "movingdots run, with nothing to do": _python(folder, *_COMMAND, "run").seconds,
+                **json.loads(notebook.printed.splitlines()[-1]),
+                "peak MB": max(run.peak_mb, check.peak_mb, notebook.peak_mb),
+            }
+        )
+
+    def wide(self, larger: list[str]) -> pd.DataFrame:
+        sizes = speed_cohorts.SIZES
+        table = self._every_feature("usual", sizes).to_frame("usual")
+        for name in larger:
+            timed = self._every_feature(name, sizes | {name: 10 * sizes[name]})
+            table[f"10 × {name}"] = (timed / table["usual"]).mask(timed.index == "peak MB", timed)
+        return table
+
+    def by_rule(self) -> pd.DataFrame:
+        return pd.DataFrame({name: costs["cpu"] for name, costs in self._costs.items()})
