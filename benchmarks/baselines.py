@@ -8,6 +8,7 @@ from collections.abc import Callable
 from itertools import product
 
 import numpy as np
+from movingdots.models.likelihood import FLOOR, Likelihood
 from pybads import BADS
 from scipy import optimize, special
 
@@ -15,7 +16,6 @@ from movingdots.circular import TAU, Array
 from movingdots.data.sitting import Sitting
 from movingdots.models.bayes import BAYES
 from movingdots.models.definition import Model, Parameter
-from movingdots.models.likelihood import FLOOR, Likelihood
 
 _GRID = np.radians(np.arange(-180, 180))
 _SAMPLES = 1000

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from movingdots.models.layout import expand
 
 import common
 from movingdots.data.sitting import Sitting
@@ -17,7 +18,6 @@ from movingdots.fitting.fit import fit
 from movingdots.fitting.result import Fit
 from movingdots.models import MODELS
 from movingdots.models.definition import Model
-from movingdots.models.layout import expand
 from movingdots.seeding import stream
 from movingdots.simulation.design import PAPER
 from movingdots.simulation.recovery import draw_truth, synthetic_responses

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from movingdots.models.likelihood import Likelihood
 
 import baselines
 import common
 from movingdots.data.sitting import Sitting
 from movingdots.fitting.fit import fit
 from movingdots.models import MODELS
-from movingdots.models.likelihood import Likelihood
 from movingdots.seeding import stream
 from movingdots.simulation.recovery import draw_truth, synthetic_responses
 from real_people import real_people

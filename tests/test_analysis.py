@@ -4,12 +4,18 @@ import pytest
 from scipy import stats
 
 from helpers import simulated_study, study_of
-from movingdots.analysis.between_people import group_comparison_table
-from movingdots.analysis.directions import direction_tests_table, no_stimulus_table
+from movingdots.analysis.directions import (
+    direction_summary_table,
+    direction_tests_table,
+    no_stimulus_table,
+)
 from movingdots.analysis.measures import by_direction_table, chance_share, measures_table
 from movingdots.analysis.model_comparison import delta_bic_table, model_comparison_table
+from movingdots.analysis.staircases import staircase_table
 from movingdots.analysis.temporal import temporal_tables
 from movingdots.config import load_settings
+from movingdots.figures.canvas import Sources, draw
+from movingdots.pipeline.study import load_study
 from movingdots.simulation.design import schedule
 
 MEASURES = load_settings()["measures"]
@@ -74,9 +80,7 @@ def test_measures_worked_out_on_paper(small):
         },
         abs=0.005,
     )
-    tests = direction_tests_table(
-        small, cells, measures_table(small, cells, MEASURES).set_index("participant")
-    )
+    tests = direction_tests_table(small.plan, cells, measures_table(small, cells, MEASURES))
     assert tests.set_index("measure").loc["attraction", "mean"] == pytest.approx(8, abs=0.01)
 
 
@@ -125,21 +129,124 @@ def test_overlapping_windows_count_once():
     assert chance_share([0], 8) == pytest.approx(16 / 360)
 
 
-def test_each_test_counts_only_those_with_a_value(tmp_path, simulated):
-    trials, people = simulated.trials.copy(), simulated.participants.copy()
-    trials.loc[
-        (trials["participant"] == "sim001") & (trials["condition"] == "none"), "detected"
-    ] = 0
-    people["background_luminance"] = ["10", "10", "10", "9", "9", ""]
-    study = study_of(tmp_path, trials, people, models=["ADD1"])
+def test_no_hallucinations_is_a_count_and_leaves_no_ratio(tmp_path):
+    run = small_run()
+    blind = run.assign(detected=run["detected"].where(run["condition"] != "none", 0))
+    never_asked = run[run["condition"] != "none"].assign(participant="b")
+    study = study_of(tmp_path, pd.concat([blind, never_asked]), design={"burn_in": 0})
     measures = measures_table(study, by_direction_table(study, MEASURES), MEASURES)
-    assert measures["hallucinations"][0] == 0
-    table = group_comparison_table(
-        measures.join(study.participants, on="participant"), study.plan
-    ).set_index("measure")
-    assert list(table.loc["hallucinations", ["group_1", "n_1", "n_2"]]) == ["9", 2, 3]
-    assert list(table.loc["p_rel", ["n_1", "n_2"]]) == [2, 2]
-    assert "Included but without background_luminance: sim006." in study.plan.notes
+    assert list(measures["hallucinations"]) == [0, pd.NA]
+    assert measures["p_rel"].isna().all()
+
+
+def orientations(people=6, visits=("pre", "post"), trials=600):
+    """Continuous orientations, with a bias of 4·sin 4θ and an SD of 3° and then of 6°."""
+    rng, runs = np.random.default_rng(0), []
+    for person in range(people):
+        for place, visit in enumerate(visits, 1):
+            shown = rng.uniform(0, 360, trials)
+            error = 4 * np.sin(np.radians(4 * shown)) + rng.normal(0, 3 * place, trials)
+            columns = {"direction": shown, "estimate": (shown + error) % 180}
+            runs.append(pd.DataFrame(columns).assign(participant=f"p{person}", visit=visit))
+    return pd.concat(runs)
+
+
+def test_continuous_orientations_are_measured_in_bins_at_each_visit(tmp_path):
+    trials = orientations().query("not (participant == 'p0' and visit == 'post')")
+    design = {"period": 180, "frequent_directions": [], "burn_in": 0, "deadline": None}
+    study = study_of(tmp_path, trials, design=design)
+    cells = by_direction_table(study, MEASURES)
+    assert cells["trials"].sum() == len(trials)
+    summary = direction_summary_table(study, cells).set_index(["visit", "measure"]).sort_index()
+    # Over a bin of 15°, the mean of sin 4θ is its central value times sinc(1/6).
+    for visit, people, sd in [("pre", 6, 3), ("post", 5, 6)]:
+        bias = summary.loc[visit, "bias"]
+        truth = 4 * np.sin(np.radians(4 * bias["direction"])) * np.sinc(1 / 6)
+        assert list(bias["n"]) == [people] * 12
+        assert list(bias["mean"]) == pytest.approx(list(truth), abs=0.2 * sd)
+        assert summary.loc[visit, "sd"]["mean"].mean() == pytest.approx(sd, rel=0.06)
+    measures = measures_table(study, cells, MEASURES)
+    assert measures[["hallucinations", "p_rel", "mean_rt"]].isna().all(axis=None)
+    assert not {"direction_tests", "temporal", "staircases"} & set(study.plan.tables)
+
+
+def test_groups_side_by_side_have_between_subject_errors(tmp_path, simulated):
+    study = study_of(tmp_path, simulated.trials, simulated.participants)
+    cells = by_direction_table(study, MEASURES)
+    offset = cells["participant"].map(dict(zip(study.plan.included, range(6), strict=True)))
+    cells["rt"] = 1 + offset + cells["direction"] / 100  # people differ, but not in shape
+    summary = direction_summary_table(study, cells)
+    level, members = next(iter(study.participants.groupby("background_luminance")))
+    expected = stats.sem([study.plan.included.index(name) for name in members.index])
+    own = summary[(summary["level"] == level) & (summary["measure"] == "rt")]
+    assert list(own["error"]) == pytest.approx([0] * 9)
+    assert list(own["between_error"]) == pytest.approx([expected] * 9)
+    sources = Sources({"direction_summary": summary}, load_settings(), study.plan)
+    panel = draw("behaviour.by_group", sources).axes[2]
+    [bars] = next(c for c in panel.containers if c.get_label() == level).lines[2]
+    assert [np.ptp(bar[:, 1]) / 2 for bar in bars.get_segments()] == pytest.approx([expected] * 9)
+
+
+def test_each_visit_has_the_tests_that_it_would_have_alone(tmp_path, simulated):
+    first = simulated.trials.assign(visit="1")
+    names = list(first["participant"].unique())
+    swapped = first["participant"].map(dict(zip(names, names[::-1], strict=True)))
+    second = first.assign(visit="2", participant=swapped).query("participant != @names[0]")
+
+    def tables(trials):
+        study = study_of(tmp_path, trials)
+        cells = by_direction_table(study, MEASURES)
+        temporal = temporal_tables(study, MEASURES)
+        return [
+            direction_tests_table(study.plan, cells, measures_table(study, cells, MEASURES)),
+            no_stimulus_table(study),
+            staircase_table(study).reset_index(drop=True),
+            temporal.temporal,
+            temporal.learning.drop(columns="p_holm"),
+        ]
+
+    together, alone = tables(pd.concat([first, second])), tables(second.drop(columns="visit"))
+    for both, expected in zip(together, alone, strict=True):
+        found = both[both["visit"] == "2"].drop(columns="visit").reset_index(drop=True)
+        pd.testing.assert_frame_equal(found, expected)
+
+
+@pytest.mark.parametrize(
+    ("period", "frequent", "directions", "sides"),
+    [
+        (360, [-32, 32], [-64, -32, -16, 0, 16, 64, 180], [1, 0, -1, 0, 1, -1, 0]),
+        (360, [170], [-170, -10, 0, 150], [-1, 0, 1, 1]),
+        (180, [80], [-80, -10, 0, 60], [-1, 0, 1, 1]),
+    ],
+)
+def test_attraction_is_towards_the_nearest_frequent_angle(
+    tmp_path, period, frequent, directions, sides
+):
+    spread = np.arange(-2.0, 3)
+    run = pd.concat(
+        block("low", shown, shown + spread + (3 * side if side else 7))
+        for shown, side in [*zip(directions, sides, strict=True), (frequent[-1], 0)]
+    )
+    design = {"period": period, "frequent_directions": frequent, "burn_in": 0}
+    study = study_of(tmp_path, run.assign(participant="a"), design=design)
+    cells = by_direction_table(study, MEASURES)
+    tests = direction_tests_table(study.plan, cells, measures_table(study, cells, MEASURES))
+    assert tests.set_index("measure").loc["attraction", "mean"] == pytest.approx(3, abs=0.01)
+
+
+def test_noels_people_are_repelled_from_the_cardinal_axes(outside_data):
+    """Their bias, against each bin's plain mean error without lapses."""
+    path = outside_data / "noel2021" / "trials.csv"
+    design = {"period": 180, "frequent_directions": [], "burn_in": 0, "deadline": None}
+    study = load_study(load_settings({"cohort": "noel", "trials": str(path), "design": design}))
+    summary = direction_summary_table(study, by_direction_table(study, MEASURES))
+    bias = summary.query("measure == 'bias' and visit == '1'").set_index("direction")["mean"]
+    raw = pd.read_csv(path).query("visit == 1")
+    error = (raw["estimate"] - raw["direction"] + 90) % 180 - 90
+    distance = (raw["direction"].to_numpy()[:, None] - bias.index.to_numpy() + 90) % 180 - 90
+    plain = error.where(error.abs() < 45).groupby(np.abs(distance).argmin(axis=1)).mean()
+    assert list(bias) == pytest.approx(list(plain), abs=1.5)
+    assert np.corrcoef(bias, np.sin(np.radians(4 * bias.index)))[0, 1] > 0.8
 
 
 def test_models_on_different_trials_are_never_ranked_together():

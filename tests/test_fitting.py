@@ -7,6 +7,9 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from movingdots.fitting.surface import Surface
+from movingdots.models.likelihood import Likelihood, log_likelihood
+from movingdots.models.task import ROUGH
 from scipy import optimize, stats
 from scipy.io import loadmat
 
@@ -17,10 +20,7 @@ from movingdots.config import load_settings
 from movingdots.fitting.fit import fit
 from movingdots.fitting.lapse_mixture import fit_lapse_mixture
 from movingdots.fitting.result import Fit
-from movingdots.fitting.surface import Surface
 from movingdots.models import MODELS, bayes
-from movingdots.models.likelihood import Likelihood, log_likelihood
-from movingdots.models.task import ROUGH
 from movingdots.pipeline.study import load_study
 from movingdots.simulation.design import PAPER
 from movingdots.simulation.recovery import draw_truth, synthetic_responses

@@ -6,6 +6,9 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from movingdots.models.layout import expand
+from movingdots.models.likelihood import Likelihood, log_likelihood
+from movingdots.models.predict import predict, simulate
 from scipy import special, stats
 
 import brute_force
@@ -13,9 +16,6 @@ from movingdots.circular import von_mises_moments
 from movingdots.data.sitting import Design, Sitting
 from movingdots.likelihood import bessel
 from movingdots.models import MODELS
-from movingdots.models.layout import expand
-from movingdots.models.likelihood import Likelihood, log_likelihood
-from movingdots.models.predict import predict, simulate
 from movingdots.simulation.design import PAPER
 from movingdots.simulation.recovery import draw_truth
 

@@ -1,12 +1,12 @@
 import numpy as np
 import pandas as pd
 import pytest
+from movingdots.models.likelihood import Likelihood, log_likelihood
 from scipy import optimize, special, stats
 
 from movingdots.data.sitting import Sitting
 from movingdots.fitting.fit import fit
 from movingdots.models.bayes import BAYES
-from movingdots.models.likelihood import Likelihood, log_likelihood
 from movingdots.pooling import population
 from movingdots.pooling.hierarchy import Hierarchy
 from movingdots.pooling.person import Person

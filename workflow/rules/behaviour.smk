@@ -18,15 +18,26 @@ rule measures:
         "../scripts/measures.py"
 
 
-rule directions:
-    """Means by direction, and the frequent directions against the others."""
+rule direction_summary:
+    """Means by direction."""
     input:
-        **tables("by_direction", "measures"),
+        **tables("by_direction"),
         study=study_for("direction_summary"),
     output:
-        **tables("direction_summary", "direction_tests"),
+        **tables("direction_summary"),
     script:
-        "../scripts/directions.py"
+        "../scripts/direction_summary.py"
+
+
+rule direction_tests:
+    """The frequent directions against the others."""
+    input:
+        **tables("by_direction", "measures"),
+        study=study_for("direction_tests"),
+    output:
+        **tables("direction_tests"),
+    script:
+        "../scripts/direction_tests.py"
 
 
 rule no_stimulus:
@@ -49,22 +60,22 @@ rule temporal:
         "../scripts/temporal.py"
 
 
-rule participants_table:
-    """Scores, measures and the reference model's parameters, a row for each person."""
+rule outcomes:
+    """Each person's measures and parameters, under the reference model."""
     input:
         **tables("measures"),
-        study=study_for("participants"),
         fits=fit_files(reference_model),
+        study=study_for("outcomes"),
     output:
-        **tables("participants"),
+        **tables("outcomes", "descriptives", "participants"),
     script:
-        "../scripts/participants_table.py"
+        "../scripts/outcomes.py"
 
 
 rule group_comparison:
-    """Rank-sum tests between groups."""
+    """Rank tests between groups."""
     input:
-        **tables("participants"),
+        **tables("outcomes"),
         study=study_for("group_comparison"),
     output:
         **tables("group_comparison"),
@@ -75,9 +86,20 @@ rule group_comparison:
 rule correlations:
     """Each trait against each measure and parameter."""
     input:
-        **tables("participants"),
+        **tables("outcomes"),
         study=study_for("correlations"),
     output:
-        **tables("correlations"),
+        **tables("correlations", "trait_scores"),
     script:
         "../scripts/correlations.py"
+
+
+rule change:
+    """Each later visit against the first."""
+    input:
+        **tables("outcomes"),
+        study=study_for("change"),
+    output:
+        **tables("change"),
+    script:
+        "../scripts/change.py"

@@ -2,6 +2,10 @@
 
 from job import Job
 from movingdots.analysis.between_people import correlations_table
+from movingdots.analysis.people import trait_scores_table
 
 job = Job()
-job.write(correlations=correlations_table(job.table("participants"), job.study.plan))
+job.write(
+    correlations=correlations_table(job.study, job.table("outcomes")),
+    trait_scores=trait_scores_table(job.study),
+)

@@ -4,4 +4,4 @@ from job import Job
 from movingdots.analysis.between_people import group_comparison_table
 
 job = Job()
-job.write(group_comparison=group_comparison_table(job.table("participants"), job.study.plan))
+job.write(group_comparison=group_comparison_table(job.study, job.table("outcomes")))

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from movingdots.analysis.outcomes import BAYES_PARAMETERS
 from movingdots.fitting.result import Fit
 
 Fits = Mapping[tuple[str, str], Fit]
@@ -18,12 +17,3 @@ def fits_table(fits: Fits) -> pd.DataFrame:
     records["on_bound"] = records["on_bound"].map(" ".join)
     leading, trailing = ["n", "k", "loglik", "bic", "sigma_m"], ["converged", "on_bound", "skipped"]
     return pd.concat([keys, records[leading], parameters, records[trailing]], axis=1)
-
-
-def participants_table(people: pd.DataFrame, measures: pd.DataFrame, fits: Fits) -> pd.DataFrame:
-    """A row for each included person: all that is correlated or compared between people."""
-    parameters = pd.DataFrame.from_dict(
-        {name: {**fit.parameters, "sigma_m": fit.sigma_m} for (name, _), fit in fits.items()},
-        "index",
-    ).reindex(columns=[*BAYES_PARAMETERS, "sigma_m"])
-    return people.join(measures.set_index("participant")).join(parameters).reset_index()

@@ -1,4 +1,4 @@
-"""Each person's behaviour, after the burn-in."""
+"""Behaviour in each sitting, after the burn-in."""
 
 import math
 from collections.abc import Sequence
@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 from movingdots.analysis.outcomes import MEASURES
+from movingdots.analysis.visits import sitting_index
 from movingdots.circular import Array, wrap
 from movingdots.config import Settings
-from movingdots.data.trials import errors, low_contrast, no_stimulus, seen, settled
+from movingdots.data.trials import low_contrast, no_stimulus, seen, settled
 from movingdots.fitting.lapse_mixture import LapseMixture, fit_lapse_mixture, fit_lapse_mixtures
 from movingdots.pipeline.study import Study
 
@@ -49,52 +50,57 @@ def bias_and_sd_by_cell(
     return LapseMixture(*(field.reshape(shape) for field in found))
 
 
-def near_frequent(estimates: Array, frequent: Sequence[float], window: float) -> Array:
-    distance = np.abs(wrap(estimates[:, None] - np.array(frequent), 360))
-    return np.round(distance.min(axis=1), 6) <= window
+def near_frequent(
+    estimates: Array, frequent: Sequence[float], window: float, period: float = 360
+) -> Array:
+    distance = np.abs(wrap(estimates[:, None] - np.array(frequent), period))
+    return (np.round(distance, 6) <= window).any(axis=1)
 
 
-def chance_share(frequent: Sequence[float], window: float) -> float:
+def chance_share(frequent: Sequence[float], window: float, period: float = 360) -> float:
     """The share of the circle that the windows cover, overlaps counted once."""
-    gaps = np.diff(sorted(frequent), append=min(frequent) + 360)
-    return float(np.minimum(gaps, 2 * window).sum() / 360)
+    places = np.sort(wrap(frequent, period))
+    gaps = np.diff(places, append=places[0] + period)
+    return float(np.minimum(gaps, 2 * window).sum() / period)
 
 
 def by_direction_table(study: Study, measures: Settings) -> pd.DataFrame:
-    """A row for each person and direction, empty where there are too few trials."""
-    keys = ["participant", "direction"]
-    low = settled(low_contrast(study.trials))
-    cells = seen(low).assign(error=errors(seen(low))).groupby(keys)
-    table = pd.DataFrame(
-        index=pd.MultiIndex.from_product([study.plan.included, study.plan.directions], names=keys)
+    """A row for each sitting and direction or bin, empty where there are too few trials."""
+    plan, low = study.plan, settled(low_contrast(study.trials))
+    table = pd.DataFrame(plan.sittings, columns=plan.keys).merge(
+        pd.Series(plan.directions, name="direction", dtype=float), how="cross"
     )
-    table["trials"] = low.groupby(keys).size().reindex(table.index, fill_value=0)
-    table["seen"] = cells.size().reindex(table.index, fill_value=0)
-    cell = table.index.get_indexer(pd.MultiIndex.from_frame(seen(low)[keys]))
+    cell = pd.MultiIndex.from_frame(table).get_indexer(
+        pd.MultiIndex.from_frame(low[[*plan.keys, "bin"]])
+    )
+    was_seen = low["seen"].to_numpy()
+    table["trials"] = np.bincount(cell, minlength=len(table))
+    table["seen"] = np.bincount(cell[was_seen], minlength=len(table))
+    offsets = low["error"].where(was_seen).to_numpy()
     table["bias"], table["sd"], table["lapse"] = bias_and_sd_by_cell(
-        errors(seen(low)), cell, len(table), measures
+        offsets, cell, len(table), measures, plan.period
     )
-    table["rt"] = cells["rt"].mean()
-    table["detection"] = (
-        np.nan if "detection" in study.plan.lacking else table["seen"] / table["trials"]
-    )
-    return table.reset_index()
+    table["rt"] = low["rt"].where(was_seen).groupby(cell).mean()
+    table["detection"] = np.nan if "detection" in plan.lacking else table["seen"] / table["trials"]
+    return table
 
 
 def measures_table(study: Study, by_direction: pd.DataFrame, measures: Settings) -> pd.DataFrame:
-    trials, frequent = settled(study.trials), study.plan.frequent_directions
-    table = pd.DataFrame(index=study.participants.index)
-    table["mean_abs_bias"] = by_direction["bias"].abs().groupby(by_direction["participant"]).mean()
-    table["mean_sd"] = by_direction.groupby("participant")["sd"].mean()
+    plan, trials = study.plan, settled(study.trials)
+    table = pd.DataFrame(index=sitting_index(plan))
+    cells = by_direction.assign(bias=by_direction["bias"].abs()).groupby(plan.keys)
+    table["mean_abs_bias"], table["mean_sd"] = cells["bias"].mean(), cells["sd"].mean()
     # Someone who had no trial without a stimulus has no count, which is not a count of 0.
-    blank = no_stimulus(trials)
-    near = blank["seen"] & near_frequent(blank["estimate"].to_numpy(), frequent, measures["window"])
-    table["hallucinations"] = blank["seen"].groupby(blank["participant"]).sum()
-    table["hallucinations_frequent"] = near.groupby(blank["participant"]).sum()
-    share = table["hallucinations_frequent"] / table["hallucinations"]
-    table["p_rel"] = share / chance_share(frequent, measures["window"])
-    table["mean_rt"] = seen(low_contrast(trials)).groupby("participant")["rt"].mean()
-    table = table[study.plan.measures].reindex(columns=list(MEASURES))
+    blank = no_stimulus(trials).set_index(plan.keys)
+    table["hallucinations"] = blank["seen"].groupby(plan.keys).sum()
+    if "p_rel" in plan.measures:
+        windows = plan.frequent_directions, measures["window"], plan.period
+        near = blank["seen"] & near_frequent(blank["estimate"].to_numpy(), *windows)
+        table["hallucinations_frequent"] = near.groupby(plan.keys).sum()
+        share = table["hallucinations_frequent"] / table["hallucinations"]
+        table["p_rel"] = share / chance_share(*windows)
+    table["mean_rt"] = seen(low_contrast(trials)).groupby(plan.keys)["rt"].mean()
+    table = table[plan.measures].reindex(columns=list(MEASURES))
     return table.astype(
         {"hallucinations": "Int64", "hallucinations_frequent": "Int64"}
     ).reset_index()

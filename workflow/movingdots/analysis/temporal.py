@@ -12,11 +12,14 @@ import pandas as pd
 from scipy import stats
 
 from movingdots.analysis.measures import chance_share, near_frequent
+from movingdots.analysis.visits import at_visit, each_visit
 from movingdots.circular import Array
 from movingdots.config import Settings
 from movingdots.data.trials import low_contrast, no_stimulus, seen
+from movingdots.pipeline.plan import Plan
 from movingdots.pipeline.study import Study
 from movingdots.statistics import SIGNIFICANCE
+from movingdots.statistics.corrections import holm
 from movingdots.statistics.ranks import Tail, signed_rank
 from movingdots.statistics.samples import median
 
@@ -34,9 +37,9 @@ class Temporal(NamedTuple):
 class _Accumulator:
     """Running means as (person, point). A run that has ended keeps its last value."""
 
-    def __init__(self, study: Study, step: int) -> None:
-        self.people, self.step = study.participants.index, step
-        self.end = int(study.trials["trial"].max())
+    def __init__(self, trials: pd.DataFrame, step: int) -> None:
+        self.people, self.step = pd.Index(trials["participant"].unique()), step
+        self.end = int(trials["trial"].max())
         self.points = np.arange(step, self.end + 1, step)
 
     def totals(self, trials: pd.DataFrame, values: "pd.Series | Array") -> tuple[Array, Array]:
@@ -63,13 +66,13 @@ def _quotient(top: Array, bottom: Array) -> Array:
 
 
 def _comparisons(
-    study: Study, running: _Accumulator, low: pd.DataFrame
+    plan: Plan, running: _Accumulator, low: pd.DataFrame
 ) -> dict[str, tuple[Array, Array]]:
     sources = {"rt": ("rt_ratio", seen(low), "rt"), "detection": ("detection_ratio", low, "seen")}
     return {
         name: running.frequent_and_other(trials, column)
         for need, (name, trials, column) in sources.items()
-        if not {need, "both kinds"} & set(study.plan.lacking)
+        if not {need, "both kinds"} & set(plan.lacking)
     }
 
 
@@ -99,15 +102,10 @@ def _onset(tests: pd.DataFrame) -> float:
     return float(tests.loc[lasting, "trials"].min())
 
 
-def _holm(p: "pd.Series[float]") -> "pd.Series[float]":
-    ordered = p.dropna().sort_values(kind="stable")
-    return (ordered * np.arange(len(ordered), 0, -1)).cummax().clip(upper=1)
-
-
-def temporal_tables(study: Study, measures: Settings) -> Temporal:
-    running, low = _Accumulator(study, measures["temporal_step"]), low_contrast(study.trials)
+def _one_visit(plan: Plan, trials: pd.DataFrame, measures: Settings) -> Temporal:
+    running, low = _Accumulator(trials, measures["temporal_step"]), low_contrast(trials)
     to_the_end = np.append(running.points, running.end)
-    ratios = {name: _quotient(*pair) for name, pair in _comparisons(study, running, low).items()}
+    ratios = {name: _quotient(*pair) for name, pair in _comparisons(plan, running, low).items()}
     # Within a staircase one side has few trials. A ratio of the two is then skewed
     # even with no learning, and so is a difference of detection rates.
     within = [
@@ -118,14 +116,14 @@ def temporal_tables(study: Study, measures: Settings) -> Temporal:
             to_the_end,
         ).assign(condition=condition)
         for condition, own in low.groupby("condition")
-        for name, (frequent, other) in _comparisons(study, running, own).items()
+        for name, (frequent, other) in _comparisons(plan, running, own).items()
     ]
     final = [tests.tail(1) for tests in within]
-    if "hallucinations" not in study.plan.lacking:
-        frequent, window = study.plan.frequent_directions, measures["window"]
-        blank = seen(no_stimulus(study.trials))
-        near = near_frequent(blank["estimate"].to_numpy(), frequent, window)
-        ratios["p_rel"] = p_rel = running.means(blank, near) / chance_share(frequent, window)
+    if "hallucinations" not in plan.lacking:
+        windows = plan.frequent_directions, measures["window"], plan.period
+        blank = seen(no_stimulus(trials))
+        near = near_frequent(blank["estimate"].to_numpy(), *windows)
+        ratios["p_rel"] = p_rel = running.means(blank, near) / chance_share(*windows)
         final.append(_tests("p_rel", p_rel, p_rel - 1, to_the_end).tail(1).assign(condition="none"))
 
     pooled = [
@@ -150,5 +148,15 @@ def temporal_tables(study: Study, measures: Settings) -> Temporal:
         tests[is_pooled].drop(columns="condition"),
         tests[~is_pooled],
         pd.DataFrame(onsets, columns=["measure", "condition", "onset"]).astype({"onset": "Int64"}),
-        learning.assign(p_holm=_holm(learning["p"])),
+        learning,
     )
+
+
+def temporal_tables(study: Study, measures: Settings) -> Temporal:
+    visits = [
+        [at_visit(table, visit) for table in _one_visit(study.plan, trials, measures)]
+        for visit, trials in each_visit(study.plan, study.trials)
+    ]
+    tables = Temporal(*(pd.concat(parts, ignore_index=True) for parts in zip(*visits, strict=True)))
+    tables.learning["p_holm"] = holm(tables.learning["p"])
+    return tables

@@ -1,75 +1,123 @@
 """Behaviour by direction, for everyone and for parts of the cohort."""
 
-import math
-from itertools import cycle
+from collections.abc import Sequence
+from itertools import cycle, product
 
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from movingdots.analysis.visits import each_visit
 from movingdots.figures.canvas import (
     BLACK,
-    BLUE,
-    RED,
+    MARKERS,
     Sources,
     axis_label,
+    colour,
     direction_axis,
     error_curve,
+    flow,
+    guide,
+    legend,
+    level_colour,
     literal,
     panels,
+    shown,
 )
+from movingdots.figures.visit_panels import panel_title, same_range
+from movingdots.pipeline.plan import Plan
 
 _ANSWERS = {"seen": "No stimulus, said DOTS", "unseen": "No stimulus, said NO DOTS"}
 
 
-def _curves(ax: Axes, rows: pd.DataFrame, split: str | None, with_everyone: bool) -> None:
-    if with_everyone:
-        error_curve(ax, rows[rows["split"] == "all"], BLACK, "Everyone")
-    levels = rows[rows["split"] == split].groupby("level", sort=False)
-    for (level, own), (colour, marker) in zip(levels, cycle([(BLUE, "v"), (RED, "^")])):
-        error_curve(ax, own, colour, literal(level), marker)
+def _everyone(rows: pd.DataFrame) -> "pd.Series[bool]":
+    return (rows["split"] == "all") & (rows["level"] == "all")
+
+
+def _side_by_side(ax: Axes, curves: Sequence[tuple[pd.DataFrame, str, str]]) -> None:
+    """Each as (rows, colour, label). Different people need between-subject errors."""
+    for (rows, own_colour, label), marker in zip(curves, cycle(MARKERS)):
+        if rows["n"].any():
+            error_curve(ax, rows.assign(error=rows["between_error"]), own_colour, label, marker)
+
+
+def _label(ax: Axes, plan: Plan, measure: str) -> None:
+    direction_axis(ax, plan)
+    guide(ax, y=[0] * (measure == "bias"))
+    ax.set_ylabel(axis_label(measure))
+
+
+def _halves(ax: Axes, rows: pd.DataFrame, plan: Plan) -> None:
+    everyone, trait = _everyone(rows), plan.main_trait
+    if not trait:
+        error_curve(ax, rows[everyone], BLACK, "Everyone")
+        return
+    halves = rows[(rows["split"] == trait) & ~everyone].groupby("level", sort=False)
+    curves = [
+        (own, colour(place), shown(trait) + literal(str(level).removeprefix(trait)))
+        for place, (level, own) in enumerate(halves, plan.most_levels)
+    ]
+    _side_by_side(ax, [(rows[everyone], BLACK, "Everyone"), *curves])
 
 
 def by_trait(sources: Sources) -> Figure:
-    plan = sources.plan
-    measures = sources.tables["direction_summary"].groupby("measure", sort=False)
-    answers = _ANSWERS if "no_stimulus" in sources.tables else {}
-    count = measures.ngroups + len(answers)
-    columns = 3 if count == 3 else 2
-    figure, grid = panels(math.ceil(count / columns), columns, plan.simulated, 2.2)
-    axes = iter(grid.flat)
-    for (measure, rows), ax in zip(measures, axes, strict=False):
-        _curves(ax, rows, plan.main_trait, with_everyone=True)
-        direction_axis(ax, plan)
-        ax.set_ylabel(axis_label(str(measure)))
-    for (answer, title), ax in zip(answers.items(), axes, strict=False):
-        _curves(ax, sources.rows("no_stimulus", answer=answer), plan.main_trait, with_everyone=True)
-        direction_axis(ax, plan, "Estimated direction (°)", whole_circle=True)
-        ax.set(title=title, ylabel="Share of estimates per 16°", xlim=(-185, 185), ylim=(0, None))
-    for ax in axes:
-        ax.set_axis_off()
-    figure.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
+    plan, summary = sources.plan, sources.tables["direction_summary"]
+    visits, measures = dict(each_visit(plan, summary)), list(summary["measure"].unique())
+    blank = sources.tables.get("no_stimulus")
+    blank_at = {} if blank is None else dict(each_visit(plan, blank))
+    contents = [*measures, *(_ANSWERS if blank_at else ())]
+    count = len(contents)
+    figure, axes = flow(
+        len(visits) * count, plan.simulated, 2 if count % 2 == 0 else min(count, 3), 2.2
+    )
+    for (visit, content), ax in zip(product(visits, contents), axes, strict=True):
+        if content in _ANSWERS:
+            _halves(ax, blank_at[visit].query("answer == @content"), plan)
+            direction_axis(ax, plan, "Estimate (°)", whole_circle=True)
+            ax.set(ylabel=f"Share of estimates per {16 * plan.period / 360:g}°", ylim=(0, None))
+        else:
+            _halves(ax, visits[visit].query("measure == @content"), plan)
+            _label(ax, plan, content)
+        ax.set_title(panel_title(visit, _ANSWERS.get(content, "")))
+    for first in range(count):
+        same_range(axes[first::count])
+    if plan.main_trait:
+        legend(figure)
     return figure
 
 
 def by_group(sources: Sources) -> Figure:
-    plan = sources.plan
-    measures = sources.tables["direction_summary"].groupby("measure", sort=False)
-    figure, grid = panels(len(plan.groups), measures.ngroups, plan.simulated, 2.4)
-    for grouping, axes in zip(plan.groups, grid, strict=True):
-        for (measure, rows), ax in zip(measures, axes, strict=True):
-            _curves(ax, rows, grouping, with_everyone=False)
-            direction_axis(ax, plan)
-            ax.set_ylabel(axis_label(str(measure)))
-        # Kept out of the layout, in which its width would squeeze the first panel.
-        legend = axes[0].legend(
-            title=literal(grouping),
-            loc="lower left",
-            bbox_to_anchor=(0, 1),
-            ncols=2,
-            alignment="left",
-            borderpad=0,
-        )
-        legend.set_in_layout(False)
-        axes[0].set_title("\n\n")
+    plan, summary = sources.plan, sources.tables["direction_summary"]
+    summary, measures = summary[~_everyone(summary)], list(summary["measure"].unique())
+    blocks = list(product(plan.groups, each_visit(plan, summary)))
+    figure, grid = panels(len(blocks), len(measures), plan.simulated, 2.2)
+    for (grouping, (visit, rows)), axes in zip(blocks, grid, strict=True):
+        named = f"{shown(grouping)}: " if len(plan.groups) > 1 else ""
+        for measure, ax in zip(measures, axes, strict=True):
+            own = rows[(rows["split"] == grouping) & (rows["measure"] == measure)]
+            curves = [
+                (own[own["level"] == level], level_colour(grouping, level), named + shown(level))
+                for level in plan.levels[grouping]
+            ]
+            _side_by_side(ax, curves)
+            _label(ax, plan, measure)
+            ax.set_title(panel_title(visit, named.removesuffix(": ")))
+    for column in grid.T:
+        same_range(column)
+    legend(figure, shown(plan.groups[0]) if len(plan.groups) == 1 else None)
+    return figure
+
+
+def by_visit(sources: Sources) -> Figure:
+    plan, summary = sources.plan, sources.tables["direction_summary"]
+    measures = summary[_everyone(summary)].groupby("measure", sort=False)
+    figure, axes = flow(measures.ngroups, plan.simulated, 3 if measures.ngroups == 3 else 2)
+    for (measure, rows), ax in zip(measures, axes, strict=True):
+        curves = [
+            (own, level_colour("visit", str(visit)), shown(visit))
+            for visit, own in each_visit(plan, rows)
+        ]
+        _side_by_side(ax, curves)
+        _label(ax, plan, str(measure))
+    legend(figure, "Visit")
     return figure

@@ -1,56 +1,61 @@
 """How the task went: exclusion and the staircases."""
 
+import pandas as pd
+import seaborn as sns
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from movingdots.figures.canvas import BLACK, RED, Sources, dots, guide, literal, panels
+from movingdots.analysis.visits import each_visit
+from movingdots.figures.canvas import BLACK, SECOND, Sources, band, dots, flow, guide, legend, shown
+from movingdots.figures.visit_panels import panel_title
 
-_STAIRCASES = {"staircase_2_1": ("2/1", RED), "staircase_4_1": ("4/1", BLACK)}
+_STAIRCASES = {"staircase_2_1": ("2/1", SECOND), "staircase_4_1": ("4/1", BLACK)}
 
 
 def exclusion(sources: Sources) -> Figure:
     table, criteria = sources.tables["exclusion"], sources.settings["exclusion"]
-    figure, axes = panels(1, 2, sources.plan.simulated, 2.7)
+    table = table.assign(place=pd.factorize(table["participant"])[0] + 1)
+    figure, axes = flow(2, sources.plan.simulated, row_height=2.5)
     kept, dropped = table[table["included"]], table[~table["included"]]
+    cross = {"color": SECOND, "marker": "x", "s": 22, "linewidth": 1.1, "alpha": 1}
     for ax, column, label, limit in [
-        (axes[0, 0], "detection", "Fraction seen at high contrast", criteria["min_detection"]),
-        (axes[0, 1], "rms_error", "RMS error at high contrast (°)", criteria["max_rms_error"]),
+        (axes[0], "detection", "Fraction seen at high contrast", criteria["min_detection"]),
+        (axes[1], "rms_error", "RMS error at high contrast (°)", criteria["max_rms_error"]),
     ]:
-        dots(ax, kept.index + 1, kept[column], label="Included", alpha=0.8)
-        dots(
-            ax,
-            dropped.index + 1,
-            dropped[column],
-            label="Excluded",
-            color=RED,
-            marker="x",
-            s=22,
-            linewidth=1.1,
-            alpha=1,
-        )
+        dots(ax, kept["place"], kept[column], label="Included", alpha=0.8)
+        dots(ax, dropped["place"], dropped[column], label="Excluded", **cross)
         guide(ax, y=[limit])
         ax.set(xlabel="Participant", ylabel=label)
-        ax.xaxis.set_major_locator(MaxNLocator(6, integer=True))
-    axes[0, 0].set_ylim(0, 1.04)
-    axes[0, 1].set_ylim(bottom=0)
-    figure.legend(*axes[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
+        ax.xaxis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
+    axes[0].set_ylim(0, 1.04)
+    axes[1].set_ylim(bottom=0)
+    legend(figure)
     return figure
 
 
 def staircases(sources: Sources) -> Figure:
-    groups = sources.tables["staircases"].groupby("group", sort=False)
-    figure, axes = panels(1, groups.ngroups, sources.plan.simulated, 2.6, sharey=True)
-    for ax, (group, own) in zip(axes[0], groups, strict=True):
+    plan, burn_in = sources.plan, sources.settings["design"]["burn_in"]
+    parts = [
+        (visit, group, own)
+        for visit, rows in each_visit(plan, sources.tables["staircases"])
+        for group, own in rows.groupby("group", sort=False)
+    ]
+    figure, axes = flow(len(parts), plan.simulated, 2, 2.5, sharey=True)
+    for ax, (visit, group, own) in zip(axes, parts, strict=True):
         for name, rows in own.groupby("staircase"):
             label, colour = _STAIRCASES[str(name)]
-            low, high = rows["mean"] - rows["sd"], rows["mean"] + rows["sd"]
-            ax.fill_between(rows["trial"], low, high, color=colour, alpha=0.18, linewidth=0)
-            ax.plot(rows["trial"], rows["mean"], color=colour, label=f"{label} staircase")
-        guide(ax, x=[sources.settings["design"]["burn_in"]])
-        background = "Everyone" if group == "all" else f"Background luminance {literal(group)}"
-        ax.set(xlabel="Trial", title=f"{background} (n = {own['n'].max()})")
-    axes[0, 0].set(
-        ylabel="Contrast above background" + " (cd/m²)" * sources.plan.paper_design, ylim=(0, None)
-    )
-    axes[0, -1].legend(loc="upper right")
+            band(ax, rows["trial"], rows["mean"] - rows["sd"], rows["mean"] + rows["sd"], colour)
+            sns.lineplot(
+                rows, x="trial", y="mean", estimator=None, color=colour, ax=ax,
+                label=f"{label} staircase",
+            )  # fmt: skip
+        guide(ax, x=[burn_in] * bool(burn_in))
+        background = "Everyone" if group == "all" else f"Background luminance {shown(group)}"
+        ax.set(
+            xlabel="Trial",
+            ylabel="Contrast above background" + " (cd/m²)" * plan.paper_design,
+            title=panel_title(visit, f"{background} (n = {own['n'].max()})"),
+        )
+    axes[0].set_ylim(bottom=0)
+    legend(figure)
     return figure

@@ -2,30 +2,29 @@
 
 import math
 
+import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from movingdots.figures.canvas import BLUE, PAGE_WIDTH, RED, Sources, guide, panels, strip
+from movingdots.analysis.visits import each_visit
+from movingdots.figures.canvas import FIRST, SECOND, Sources, flow, guide, legend, strip
+from movingdots.figures.visit_panels import panel_title
 from movingdots.figures.wording import directions, p_value
 from movingdots.statistics import SIGNIFICANCE
 
-_MOST_POINTS = 20
+_MM_PER_POINT = 9
 
 
-def _over_time(sources: Sources, measure: str, label: str) -> Figure:
-    tests = sources.rows("temporal", measure=measure)
-    stride = math.ceil(len(tests) / _MOST_POINTS) or 1
-    tests = tests.iloc[stride - 1 :: stride]
-    people = sources.rows("temporal_participants", measure=measure)
+def _panel(ax: Axes, tests: pd.DataFrame, people: pd.DataFrame) -> None:
     people = people[people["trials"].isin(tests["trials"])].sort_values("trials", kind="stable")
-    figure, [[ax]] = panels(1, 1, sources.plan.simulated, 3.3, PAGE_WIDTH)
-    spacing = tests["trials"].min()
+    spacing = tests["trials"].diff().fillna(tests["trials"]).iloc[-1]
     strip(ax, people["trials"], people["value"], 0.5 * spacing)
     left, right = tests["trials"] - 0.35 * spacing, tests["trials"] + 0.35 * spacing
-    ax.hlines(tests["median"], left, right, RED, linewidth=1.8, label="Median", zorder=4)
-    ax.hlines(tests["lower_quartile"], left, right, BLUE, linewidth=1, label="Quartiles")
-    ax.hlines(tests["upper_quartile"], left, right, BLUE, linewidth=1)
+    ax.hlines(tests["median"], left, right, SECOND, linewidth=1.8, label="Median", zorder=4)
+    ax.hlines(tests["lower_quartile"], left, right, FIRST, linewidth=1, label="Quartiles")
+    ax.hlines(tests["upper_quartile"], left, right, FIRST, linewidth=1)
     guide(ax, y=[1])
-    ax.set(xlabel="Trials so far", ylabel=label, xticks=tests["trials"])
+    ax.set_xticks(tests["trials"])
     ax.margins(x=0.01)
     top = ax.secondary_xaxis("top")
     top.set_xticks(tests["trials"], [p_value(p).replace(" ", "") for p in tests["p"]], fontsize=6.5)
@@ -34,7 +33,19 @@ def _over_time(sources: Sources, measure: str, label: str) -> Figure:
     top.spines["top"].set_visible(False)
     for text, p in zip(top.get_xticklabels(), tests["p"], strict=True):
         text.set(fontweight="bold" if p < SIGNIFICANCE else "normal", rotation=45)
-    figure.legend(loc="outside lower center", ncols=2)
+
+
+def _over_time(sources: Sources, measure: str, label: str) -> Figure:
+    plan, people = sources.plan, sources.rows("temporal_participants", measure=measure)
+    visits = list(each_visit(plan, sources.rows("temporal", measure=measure)))
+    most = max(sources.settings["figures"]["width_mm"] // _MM_PER_POINT, 1)
+    figure, axes = flow(max(len(visits), 1), plan.simulated, 1, 3.1, sharey=True)
+    for ax, (visit, tests) in zip(axes, visits, strict=False):
+        if stride := math.ceil(len(tests) / most):  # the last point is always among those drawn
+            own = people[people["visit"] == visit] if visit else people
+            _panel(ax, tests.iloc[::-stride].iloc[::-1], own)
+        ax.set(xlabel="Trials so far", ylabel=label, title=panel_title(visit))
+    legend(figure)
     return figure
 
 

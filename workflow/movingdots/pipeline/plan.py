@@ -67,6 +67,11 @@ class Plan:
     def other_traits(self) -> list[str]:
         return [trait for trait in self.traits if trait != self.main_trait]
 
+    @property
+    def most_levels(self) -> int:
+        """Of any grouping, or of the visits. The palette's later colours are nobody's."""
+        return max(map(len, [self.visits, *self.levels.values()]))
+
     def why_left_out(self, output: str) -> str:
         return f"{titled(output)}: {self.left_out[titled(output)]}."
 

@@ -10,7 +10,6 @@ import yaml
 from markupsafe import Markup
 
 from movingdots import __version__
-from movingdots.analysis.outcomes import BAYES_PARAMETERS
 from movingdots.config import Settings
 from movingdots.pipeline import catalogue, fingerprint
 from movingdots.pipeline.plan import Plan
@@ -31,6 +30,7 @@ _SECTIONS = {
     "pooling": "Pooled estimates and effects",
     "traits": "Traits",
     "groups": "Groups",
+    "change": "Change between visits",
     "recovery": "Parameter recovery",
     "further": "Further figures",
     "published": "Beside the published study",
@@ -48,11 +48,6 @@ class _Section(NamedTuple):
     key: str
     heading: str
     html: Markup
-
-
-def _parameter_summary(people: pd.DataFrame) -> list[dict[Any, Any]]:
-    summary = people[[*BAYES_PARAMETERS, "sigma_m"]].agg(["count", "mean", "std", "median"]).T
-    return summary[summary["count"] > 0].reset_index(names="parameter").to_dict("records")
 
 
 def _converged_contrasts(staircases: pd.DataFrame, burn_in: int) -> list[dict[Any, Any]]:
@@ -108,7 +103,6 @@ def render_report(
         cited_in=cited_in,
         short_citation=short_citation,
         published=yaml.safe_load(published.read_bytes()) if plan.paper_design else None,
-        parameters=_parameter_summary(tables["participants"]),
         contrasts=_converged_contrasts(tables["staircases"], burn_in)
         if "staircases" in tables
         else [],

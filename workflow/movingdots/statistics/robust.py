@@ -28,19 +28,33 @@ class RobustLine(NamedTuple):
     hide any slope. Here that part caps wild residuals. Without any, the two are the same."""
 
 
-def robust_sd(values: Array) -> float:
-    """The SD without wild values. It is positive unless all the values are equal.
+def _distance(values: Array) -> Array:
+    """From the median, in standard deviations that wild values do not inflate.
 
-    Wildness is judged among the values that differ from the median, because most may tie:
+    They are judged among the values that differ from the median, because most may tie:
     lapse rates of 0, say, whose median absolute deviation is then 0.
     """
     deviations = np.abs(values - np.median(values))
     if not deviations.any():
-        return 0.0
+        return deviations
     usual = np.quantile(deviations[deviations > 0], 0.75, method="lower")
-    distance = deviations / usual * _UPPER_QUARTILE_DEVIATION_OF_NORMAL
-    weights = np.interp(distance, [_UNUSUAL, _WILD], [1, 0])
+    return deviations / usual * _UPPER_QUARTILE_DEVIATION_OF_NORMAL
+
+
+def robust_sd(values: Array) -> float:
+    """The SD without wild values. It is positive unless all the values are equal."""
+    weights = np.interp(_distance(values), [_UNUSUAL, _WILD], [1, 0])
     return float(np.sqrt(np.cov(values, aweights=weights, ddof=0)))
+
+
+def lone_wild(x: Array, y: Array) -> Array:
+    """The places of the few pairs with a wild value, which could tilt even Huber's line.
+
+    At most one in twenty: any more are no accident, but part of the population.
+    """
+    distance = np.maximum(_distance(x), _distance(y))
+    wildest = np.argsort(-distance, kind="stable")[: max(len(x) // 20, 1)]
+    return wildest[distance[wildest] > _WILD]
 
 
 def robust_line(x: Array, y: Array) -> RobustLine:
