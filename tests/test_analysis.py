@@ -151,6 +151,13 @@ def orientations(people=6, visits=("pre", "post"), trials=600):
     return pd.concat(runs)
 
 
+def mean_errors(trials, centres):
+    """Of the orientations nearest to each centre, without errors of over 45°."""
+    error = (trials["estimate"] - trials["direction"] + 90) % 180 - 90
+    distance = (trials["direction"].to_numpy()[:, None] - np.array(centres) + 90) % 180 - 90
+    return list(error.where(error.abs() < 45).groupby(np.abs(distance).argmin(axis=1)).mean())
+
+
 def test_continuous_orientations_are_measured_in_bins_at_each_visit(tmp_path):
     trials = orientations().query("not (participant == 'p0' and visit == 'post')")
     design = {"period": 180, "frequent_directions": [], "burn_in": 0, "deadline": None}
@@ -158,12 +165,11 @@ def test_continuous_orientations_are_measured_in_bins_at_each_visit(tmp_path):
     cells = by_direction_table(study, MEASURES)
     assert cells["trials"].sum() == len(trials)
     summary = direction_summary_table(study, cells).set_index(["visit", "measure"]).sort_index()
-    # Over a bin of 15°, the mean of sin 4θ is its central value times sinc(1/6).
     for visit, people, sd in [("pre", 6, 3), ("post", 5, 6)]:
         bias = summary.loc[visit, "bias"]
-        truth = 4 * np.sin(np.radians(4 * bias["direction"])) * np.sinc(1 / 6)
+        plain = mean_errors(trials[trials["visit"] == visit], bias["direction"])
         assert list(bias["n"]) == [people] * 12
-        assert list(bias["mean"]) == pytest.approx(list(truth), abs=0.2 * sd)
+        assert list(bias["mean"]) == pytest.approx(plain, abs=0.25)
         assert summary.loc[visit, "sd"]["mean"].mean() == pytest.approx(sd, rel=0.06)
     measures = measures_table(study, cells, MEASURES)
     assert measures[["hallucinations", "p_rel", "mean_rt"]].isna().all(axis=None)
@@ -241,11 +247,8 @@ def test_noels_people_are_repelled_from_the_cardinal_axes(outside_data):
     study = load_study(load_settings({"cohort": "noel", "trials": str(path), "design": design}))
     summary = direction_summary_table(study, by_direction_table(study, MEASURES))
     bias = summary.query("measure == 'bias' and visit == '1'").set_index("direction")["mean"]
-    raw = pd.read_csv(path).query("visit == 1")
-    error = (raw["estimate"] - raw["direction"] + 90) % 180 - 90
-    distance = (raw["direction"].to_numpy()[:, None] - bias.index.to_numpy() + 90) % 180 - 90
-    plain = error.where(error.abs() < 45).groupby(np.abs(distance).argmin(axis=1)).mean()
-    assert list(bias) == pytest.approx(list(plain), abs=1.5)
+    plain = mean_errors(pd.read_csv(path).query("visit == 1"), bias.index)
+    assert list(bias) == pytest.approx(plain, abs=1.5)
     assert np.corrcoef(bias, np.sin(np.radians(4 * bias.index)))[0, 1] > 0.8
 
 

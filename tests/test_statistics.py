@@ -127,6 +127,22 @@ def test_one_wild_fit_overturns_neither_the_robust_r_nor_its_verdict():
     assert (wild["robust_p"] > 0.05).all()  # which is why verdicts do not rest on robustfit's p
 
 
+@pytest.mark.parametrize("wild", [(-3, 165), (3, -135), (-40, 15)])
+def test_a_wild_person_counts_for_nothing_wherever_they_lie(wild):
+    x, y = correlated(0, 20, 0.58)
+    clean, found = associate(x, y), associate(np.append(x, wild[0]), np.append(y, wild[1]))
+    assert (found.n, found.wild, clean.wild) == (21, 1, 0)
+    assert (found.robust_r, found.resistant_p) == pytest.approx((clean.robust_r, clean.robust_p))
+
+
+def test_a_fifth_of_the_cohort_is_not_set_aside_as_wild():
+    x, y = correlated(0, 40, 0)
+    found = associate(x, np.where(x > np.quantile(x, 0.8), 180, y))
+    assert found.wild == 2
+    assert found.robust_r > 0.3
+    assert found.resistant_p < 0.01
+
+
 @pytest.mark.parametrize("tied", [0, 11, 16, 18])
 def test_the_robust_sd_ignores_a_wild_value_even_when_most_tie(tied):
     values = np.append(np.zeros(tied), np.linspace(0.05, 0.1, 20 - tied))
