@@ -134,7 +134,7 @@ def test_bad_participants(case, simulated, tmp_path):
     ("name", "content", "message"),
     [
         ("a.csv", b"", "no column"),
-        ("a.csv", "participant,condition\nZoë,low".encode("cp1252"), "UTF-8"),
+        ("a.csv", "participant,note\na,「試験」".encode("cp932"), "UTF-8"),
         (
             "a.csv",
             b"participant,condition,direction,estimate\na,low,32,30,5\n",

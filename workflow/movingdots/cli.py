@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import signal
 import sys
 from pathlib import Path
 
@@ -83,6 +84,7 @@ def _run(arguments: list[str]) -> None:
 
 
 def main() -> None:
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # ends quietly when piped into head
     parser = argparse.ArgumentParser(
         prog="movingdots", description="Analyses the moving-dots task."
     )

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from movingdots.data.cells import is_missing
 from movingdots.data.cohort import Cohort
 from movingdots.data.exclusion import of_included
 from movingdots.data.trials import keys_of
@@ -31,8 +32,10 @@ def _row_fates(trials: pd.DataFrame, included: pd.Series) -> pd.Series:
 
 def lost_people(cohort: Cohort) -> pd.Series:
     """By id, why someone who has rows has no trials: the fate of most of their rows."""
-    dropped = cohort.dropped[~cohort.dropped["participant"].isin(["", *cohort.people])]
-    return dropped.sort_values("rows").groupby("participant")["reason"].last()
+    dropped = cohort.dropped[~cohort.dropped["participant"].isin(cohort.people)]
+    dropped = dropped[~dropped["participant"].map(is_missing).astype(bool)]
+    counts = dropped.groupby(["participant", "reason"], as_index=False)["rows"].sum()
+    return counts.sort_values("rows").groupby("participant")["reason"].last()
 
 
 def account(cohort: Cohort, exclusion: pd.DataFrame) -> dict[str, dict[str, int]]:
@@ -46,7 +49,7 @@ def account(cohort: Cohort, exclusion: pd.DataFrame) -> dict[str, dict[str, int]
     lost = "whose rows are " + lost_people(cohort)
     units = {
         "rows": _counts(_row_fates(trials, included))
-        | {str(k): int(n) for k, n in dropped.items()},
+        | {str(k): int(n) for k, n in dropped.items() if n},
         "people": _counts(pd.concat([people, lost, unread.drop(lost.index, errors="ignore")])),
     }
     return units | ({"visits": _counts(sittings)} if "visit" in keys else {})

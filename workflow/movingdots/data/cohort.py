@@ -3,18 +3,23 @@
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
-from movingdots.circular import wrap
+from movingdots.circular import Array, wrap
 from movingdots.config import Settings
 from movingdots.data.consistency import check_consistency
+from movingdots.data.copies import check_copies
 from movingdots.data.directions import with_bins
 from movingdots.data.levels import by_columns, check_by_column, one_spelling
+from movingdots.data.merged_visits import check_merged_visits
 from movingdots.data.order import chronological, visits_in_order
 from movingdots.data.participants import Participants, read_participants
+from movingdots.data.selection import check_keep
 from movingdots.data.sources import trial_files
 from movingdots.data.trial_file import TrialFile, read_trial_file
 from movingdots.data.trials import COLUMNS, keys_of, low_contrast, settled
+from movingdots.data.units import in_our_units
 from movingdots.errors import InputError
 
 
@@ -36,13 +41,28 @@ class Cohort(NamedTuple):
         return list(self.participants.table.index)
 
 
-def _joined(files: list[TrialFile], source: str) -> TrialFile:
-    filled = [file for file in files if len(file.trials)]
+def _stacked(parts: list[dict[str, Array]], lengths: list[int]) -> pd.DataFrame:
+    """One under another, with NaN where a part lacks a column."""
+    columns = {}
+    for name in dict.fromkeys(name for part in parts for name in part):
+        pieces = [
+            part[name] if name in part else np.full(length, np.nan, object)
+            for part, length in zip(parts, lengths, strict=True)
+        ]
+        joined = np.concatenate(pieces)
+        columns[name] = pd.Series(joined, dtype=joined.dtype)
+    return pd.DataFrame(columns, index=range(sum(lengths)))
+
+
+def _joined(files: list[TrialFile], source: str) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The trials, and the user's own columns."""
+    filled = [file for file in files if len(file.trials["row"])]
     if not filled:
         raise InputError(
             f"{source}: no trials. Check the file, and 'keep' and 'conditions' in the config."
         )
-    trials = pd.concat([file.trials for file in filled], ignore_index=True)
+    lengths = [len(file.trials["row"]) for file in filled]
+    trials = _stacked([file.trials for file in filled], lengths)
     for role in filter(trials.__contains__, ("visit", "run")):
         if (without := trials[role].isna()).any():
             raise InputError(
@@ -50,8 +70,8 @@ def _joined(files: list[TrialFile], source: str) -> TrialFile:
                 f"Add it, or ignore theirs with columns: {{{role}: null}}."
             )
         trials[role] = one_spelling(trials[role].to_numpy())
-    columns = pd.concat([file.columns for file in filled], ignore_index=True)
-    return TrialFile(trials, columns, pd.concat([file.fates for file in files]))
+    labels = [name for name in ("participant", "visit", "condition") if name in trials]
+    return trials.astype(dict.fromkeys(labels, str)), _stacked([f.columns for f in filled], lengths)
 
 
 def _with_outcomes(trials: pd.DataFrame, design: Settings) -> pd.DataFrame:
@@ -78,12 +98,18 @@ def read_cohort(
         trial_files(source, settings["participants"]) if trial_frame is None else {Path(source): {}}
     )
     files = [read_trial_file(path, labels, settings, trial_frame) for path, labels in paths.items()]
-    trials, columns, fates = _joined(files, source)
+    check_keep([file.offered for file in files], settings)
+    dropped = [(*why, count) for file in files for why, count in file.dropped.items()]
+    trials, columns = _joined(files, source)
+    del files
+    trials = in_our_units(trials, settings)
     check_consistency(trials, settings)
     visits, order = visits_in_order(trials), chronological(trials)
     trials, columns = (table.iloc[order].reset_index(drop=True) for table in (trials, columns))
     trials, continuous = with_bins(trials, settings)
     trials = _with_outcomes(trials, settings["design"])
+    check_copies(trials, settings)
+    check_merged_visits(trials, columns, settings)
     for name in by_columns(settings):
         columns[name] = one_spelling(columns[name].to_numpy())
         scored = settled(low_contrast(trials))
@@ -94,6 +120,6 @@ def read_cohort(
         read_participants(settings, list(trials["participant"].unique()), participant_frame),
         visits,
         continuous,
-        fates[fates["reason"] != ""].value_counts(sort=False).reset_index(name="rows"),
+        pd.DataFrame(dropped, columns=["participant", "reason", "rows"]),
         bool(trials["simulated"].any()),
     )

@@ -1,6 +1,5 @@
 """Checks that need all of a cohort's trials at once."""
 
-import numpy as np
 import pandas as pd
 
 from movingdots.config import Settings
@@ -8,9 +7,6 @@ from movingdots.data import limits
 from movingdots.data.refusal import refuse_trials, their_name
 from movingdots.data.trials import keys_of
 from movingdots.errors import InputError
-
-# So many identical responses in a row are a pasted block, never a coincidence.
-_REPEATED_RUN = 12
 
 
 def _check_size(trials: pd.DataFrame, source: str) -> None:
@@ -53,20 +49,6 @@ def _check_duplicates(trials: pd.DataFrame, column: str) -> None:
         "(columns: {visit: ...}). If numbers restart in each block of one sitting, name that "
         "column (columns: {run: ...}). Otherwise remove the duplicate.",
     )
-    answered = trials.dropna(subset="estimate").sort_values("participant", kind="stable")
-    if len(answered) > _REPEATED_RUN:
-        content = answered[["participant", "condition", "direction", "estimate", "rt"]]
-        hashes = pd.util.hash_pandas_object(content, index=False).to_numpy()
-        runs = np.lib.stride_tricks.sliding_window_view(hashes, _REPEATED_RUN)
-        weights = np.arange(1, 2 * _REPEATED_RUN, 2, dtype=np.uint64) ** 7
-        # Someone who leaves the bar alone repeats themselves honestly.
-        estimates = np.lib.stride_tricks.sliding_window_view(answered["estimate"], _REPEATED_RUN)
-        repeated = pd.Series(runs @ weights).duplicated() & (np.ptp(estimates, axis=1) > 0)
-        refuse_trials(
-            answered.iloc[np.flatnonzero(repeated)],
-            column,
-            "has duplicate trials from here on: they repeat earlier rows. Remove the copy.",
-        )
 
 
 def _check_answers(trials: pd.DataFrame, column: str) -> None:

@@ -58,8 +58,8 @@ def exclusion_table(trials: pd.DataFrame, settings: Settings) -> pd.DataFrame:
     if not table["included"].any():
         raise InputError(
             f"{settings['trials']}: everyone is excluded; for {table['participant'][0]!r}, "
-            f"{table['reason'][0]}. Check 'conditions', 'units', and that directions and estimates "
-            "share a reference; or change 'exclusion' in the config."
+            f"{table['reason'][0]}. Check 'conditions', 'answers', 'units', and that directions "
+            "and estimates share a reference; or change 'exclusion' in the config."
         )
     return table
 

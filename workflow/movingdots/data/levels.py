@@ -9,9 +9,9 @@ import pandas as pd
 from movingdots.circular import Array
 from movingdots.config import Settings
 from movingdots.data import limits
+from movingdots.data.cells import is_no_level, is_number, number, value_key
 from movingdots.data.labels import natural_order
 from movingdots.data.refusal import refuse_trials
-from movingdots.data.sheet import is_missing, is_number, value_key
 from movingdots.errors import InputError
 
 
@@ -31,7 +31,7 @@ def in_order(levels: Iterable[str]) -> list[str]:
     """Numbers by their size, then words."""
     return sorted(
         levels,
-        key=lambda text: (float(text) if is_number(text) else np.inf, natural_order(text)),
+        key=lambda text: (number(text) if is_number(text) else np.inf, natural_order(text)),
     )
 
 
@@ -48,7 +48,7 @@ def baseline_first(levels: list[str], name: str, settings: Settings) -> list[str
 def check_by_column(scored: pd.DataFrame, cells: pd.Series, name: str) -> None:
     """`scored` are the trials that models may be fitted to, and `cells` are theirs."""
     levels = set(cells.unique())
-    gaps = [level for level in levels if is_missing(level) and level.casefold() != "none"]
+    gaps = list(filter(is_no_level, levels))
     refuse_trials(
         scored[cells.isin(gaps)],
         name,

@@ -8,6 +8,7 @@ import pandas as pd
 from movingdots.circular import Array
 from movingdots.data.labels import natural_order
 from movingdots.data.levels import in_order
+from movingdots.data.refusal import refuse_trials
 from movingdots.data.trials import keys_of
 
 _EARLIEST = re.compile(r"pre|base|before|screen|test$", re.IGNORECASE)
@@ -31,15 +32,22 @@ def _places(column: pd.Series, labels: list[str]) -> Array:
 
 
 def _run_places(trials: pd.DataFrame) -> Array:
-    keys = keys_of(trials)
-    labels = list(trials["run"].unique())
-    if _is_numbered(labels):
-        places = _places(trials["run"], in_order(labels))
-    else:  # named blocks may come in another order for each person
-        places = trials.groupby([*keys, "run"], sort=False).ngroup().to_numpy()
-    # Trial numbers that go on through the runs say more than the runs' names do.
-    restarts = trials.duplicated([*keys, "order"]) | ~trials["numbered"]
-    return np.where(restarts.groupby([trials[key] for key in keys]).transform("any"), places, 0)
+    """Runs decide only where trial numbers, or else the rows of one file, cannot."""
+    keys, labels = keys_of(trials), list(trials["run"].unique())
+    sittings = trials.groupby(keys, sort=False).ngroup()
+    in_pieces = trials["file"].groupby(sittings).transform("nunique") > 1
+    restarts = trials.duplicated([*keys, "order"]) | (in_pieces & ~trials["numbered"])
+    restarts = restarts.groupby(sittings).transform("any")
+    if _is_numbered(labels) or max(map(len, labels)) == 1:
+        return np.where(restarts, _places(trials["run"], in_order(labels)), 0)
+    refuse_trials(
+        trials[restarts & in_pieces],
+        "run",
+        f"has runs in several files, whose names ({', '.join(labels[:5])}) do not say which came "
+        "first. Number them.",
+    )
+    # Named blocks may come in another order for each person.
+    return np.where(restarts, trials.groupby([*keys, "run"], sort=False).ngroup(), 0)
 
 
 def chronological(trials: pd.DataFrame) -> Array:

@@ -8,6 +8,8 @@ import pandas as pd
 
 from movingdots.circular import Array
 from movingdots.config import Settings
+from movingdots.data.cells import is_no_level, is_number
+from movingdots.data.codes import declared_codes
 from movingdots.data.labels import (
     FORMULA_RULE,
     ID_HEADERS,
@@ -17,9 +19,9 @@ from movingdots.data.labels import (
     read_ids,
 )
 from movingdots.data.levels import one_spelling
-from movingdots.data.sheet import Sheet, is_number
+from movingdots.data.scores import read_scores
+from movingdots.data.sheet import Expected, Sheet
 from movingdots.data.sources import checked_file
-from movingdots.data.units import CODE_RULE
 from movingdots.errors import InputError
 
 QUESTIONNAIRES = ("AQ", "RISC", "SPQ")
@@ -39,26 +41,10 @@ class Participants(NamedTuple):
     unlisted: list[str]
 
 
-def _scores(sheet: Sheet, trait: str) -> Array:
-    scores = sheet.numbers(trait, may_be_large=True)
-    coded = np.isin(scores, (-9999, -999, -99, -9, 99, 999, 9999))
-    others = scores[~coded & ~np.isnan(scores)]
-    # 99 is a fine IQ: it is a code only if it lies far from the other scores.
-    if len(others):
-        coded &= np.abs(scores - np.median(others)) > 1.5 * np.ptp(others)
-        coded &= (len(others) >= 5) | (np.abs(scores) > 99)
-    negative = (scores < 0) & (trait.upper() in QUESTIONNAIRES)
-    if negative.any() and np.ptp(scores[negative]) == 0 and scores[negative][0] % 1 == 0:
-        coded |= negative  # standardised scores would have several negative values
-    sheet.refuse(coded, trait, CODE_RULE)
-    return scores
-
-
 def _levels(sheet: Sheet, group: str) -> Array:
     sheet.refuse(sheet.map(group, is_formula), group, FORMULA_RULE)
-    # 'none' is a level like any other, as of a medication.
-    absent = sheet.empty(group) & ~sheet.map(group, lambda text: text.casefold() == "none")
-    return np.where(absent, np.nan, one_spelling(sheet.text(group)))
+    absent = sheet.map(group, is_no_level) | sheet.coded(group)
+    return np.where(absent, np.nan, one_spelling(sheet.labels(group)))
 
 
 def _holds_numbers(sheet: Sheet, covariate: str) -> bool:
@@ -110,11 +96,14 @@ def read_participants(
         name: (name,)
         for name in [*(traits or QUESTIONNAIRES), *(groups or [_DEFAULT_GROUP]), *covariates]
     }
+    codes = {name: declared_codes(settings, name) for name in names}
     names["participant"] = (settings["columns"].get("participant") or "participant", *ID_HEADERS)
     if frame is None:
-        sheet = Sheet(checked_file(settings["participants"], "participants"), names)
+        sheet = Sheet(
+            checked_file(settings["participants"], "participants"), Expected(names, codes)
+        )
     else:
-        sheet = Sheet(Path("the participants' data frame"), names, frame)
+        sheet = Sheet(Path("the participants' data frame"), Expected(names, codes), frame)
     sheet.require("participant")
     for key in ("traits", "groups", "covariates"):
         for name in settings[key] or []:
@@ -128,7 +117,9 @@ def read_participants(
         name for name in covariates if name not in traits and not _holds_numbers(sheet, name)
     ]
     columns = {
-        name: _levels(sheet, name) if name in factors else _scores(sheet, name)
+        name: _levels(sheet, name)
+        if name in factors
+        else read_scores(sheet, name, codes[name] == [])
         for name in [*traits, *groups, *covariates]
     }
     table = pd.DataFrame(columns, index=ids)

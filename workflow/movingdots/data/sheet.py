@@ -1,196 +1,231 @@
 """A table whose cells are read with care, and whose errors say where they are."""
 
 import re
-import unicodedata
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from movingdots.circular import Array
-from movingdots.data.formats import frame_grid, read_grid
+from movingdots.data.cells import (
+    is_formula_error,
+    is_list,
+    is_missing,
+    name_key,
+    number,
+    tidy,
+    unlisted,
+    value_key,
+)
+from movingdots.data.formats import read_grid
+from movingdots.data.formats.grid import Likeness, Wanted, frame_grid
 from movingdots.errors import InputError
 
-MISSING = frozenset(
-    {"", "na", "n/a", "#n/a", "nan", "none", "null", "undefined", "[]", "-", "--", "."}
-)
-_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?", re.IGNORECASE | re.ASCII)
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
-_YES, _NO = {"1", "true", "yes", "y"}, {"0", "false", "no", "n"}
 
 
-def tidy(text: str) -> str:
-    """Without stray spaces, and with one spelling of each accent."""
-    return unicodedata.normalize("NFC", " ".join(text.split()))
+class Expected(NamedTuple):
+    """What a table should hold, and what the config says of how it is written."""
+
+    headers: Mapping[str, Sequence[str]]
+    """For each role that a column may be asked for by, the headers that it may have."""
+    codes: Mapping[str, Sequence[str] | None]
+    """For some roles, what stands for a missing value."""
+    essential: Sequence[Sequence[str]] = ()
+    """A table is complete if it has one role of each of these groups."""
+    table: str | None = None
+    lists: str | None = None
+
+    def keys(self, roles: Iterable[str]) -> set[str]:
+        return {name_key(header) for role in roles for header in self.headers[role]}
+
+    def wanted(self) -> Wanted:
+        known, groups = self.keys(self.headers), list(map(self.keys, self.essential))
+
+        def likeness(names: Iterable[str]) -> Likeness:
+            found = known.intersection(name_key(name[:200]) for name in names)
+            return Likeness(bool(groups) and all(found & group for group in groups), len(found))
+
+        return Wanted(likeness, self.table)
 
 
-def name_key(name: str) -> str:
-    """What a column name comes to, whatever its case and spacing."""
-    return re.sub(r"[\s_-]+", "_", tidy(name).casefold())
+class _Column(NamedTuple):
+    """Whatever is asked of a column costs one call for each distinct cell."""
+
+    codes: Array
+    distinct: list[str]
+
+    def map(self, convert: Callable[[str], Any], dtype: type) -> Array:
+        return np.fromiter(map(convert, self.distinct), dtype, len(self.distinct))[self.codes]
 
 
-def value_key(value: Any) -> str:
-    """What a label comes to, so that 0.06 matches '0,060' and true matches 'Yes'."""
-    text = tidy(str(value))
-    text = f"{float(text.replace(',', '.')):.12g}" if _NUMBER.fullmatch(text) else name_key(text)
-    return "1" if text in _YES else "0" if text in _NO else text
-
-
-def is_missing(text: str) -> bool:
-    return text.casefold() in MISSING
-
-
-def is_number(text: str) -> bool:
-    return bool(_NUMBER.fullmatch(text))
+def _letters(position: int) -> str:
+    return (_letters(position // 26 - 1) if position >= 26 else "") + chr(65 + position % 26)
 
 
 class Sheet:
-    """`names` gives, for each column that may be asked for, the headers it may have."""
-
-    def __init__(
-        self, path: Path, names: Mapping[str, Sequence[str]], frame: pd.DataFrame | None = None
-    ) -> None:
+    def __init__(self, path: Path, expected: Expected, frame: pd.DataFrame | None = None) -> None:
         """With a `frame`, no file is read and `path` only names it in messages."""
-        self.path = path
-        self._names = names
-        known = {name_key(header) for headers in names.values() for header in headers}
-        header, cells, self._separator = (
-            read_grid(path, lambda row: len(known & set(map(name_key, row))))
-            if frame is None
-            else frame_grid(frame)
-        )
-        self._header = [tidy(name) for name in header]
-        self._keys = [name_key(name) for name in header]
-        self.rows = cells.index.to_numpy()
-        self._cells = cells
-        self._columns: dict[int, tuple[Array, list[str]]] = {}
-        self._kept = np.arange(len(cells))
-        self.fates = np.full(len(cells), "", object)
+        self.path, self._expected = path, expected
+        self._grid = read_grid(path, expected.wanted()) if frame is None else frame_grid(frame)
+        self._header = [tidy(name) for name in self._grid.header]
+        self._keys = [name_key(name) for name in self._header]
+        self._typed: dict[int, _Column] = {}
+        self._values: dict[str, _Column] = {}
+        self._kept = np.arange(len(self._grid.rows))
+        self.fates = np.full(len(self._kept), "", object)
         """For each row of the file, why it was dropped, if it was."""
         self._refuse_overflow()
-        # Files that were joined end to end repeat their header.
-        repeated = [
-            self._map(i, name_key, object) == key
-            for i, key in enumerate(self._keys)
-            if key in known
-        ]
-        if repeated:
-            self.keep(~np.all(repeated, axis=0), "a repeat of the header")
+        self._drop_repeated_headers()
+
+    @property
+    def rows(self) -> Array:
+        return self._grid.rows[self._kept]
 
     def _refuse_overflow(self) -> None:
         named = max((i + 1 for i, name in enumerate(self._header) if name), default=0)
-        if not self._separator or not named:
+        if not self._grid.separator or not named:
             return
-        for position in range(named, self._cells.shape[1]):
-            if (filled := self._map(position, bool)).any():
+        for position in range(named, len(self._grid.columns)):
+            if (filled := self._as_typed(position).map(bool, bool)).any():
                 raise InputError(
                     f"{self.path}, row {self.rows[filled.argmax()]}: more cells than the header "
-                    f"has names. Quote any cell that holds {self._separator!r}, or name the column."
+                    f"has names. Quote any cell that holds {self._grid.separator!r}, or name the "
+                    "column."
                 )
 
-    def _column(self, position: int) -> tuple[Array, list[str]]:
-        if position not in self._columns:
-            codes, distinct = pd.factorize(self._cells.iloc[:, position])
-            self._columns[position] = codes, [tidy(text) for text in distinct.tolist()]
-        return self._columns[position]
+    def _drop_repeated_headers(self) -> None:
+        """Files that were joined end to end repeat theirs. Numbers are no names."""
+        known = self._expected.keys(self._expected.headers)
+        named = [i for i, key in enumerate(self._keys) if key in known and not key.isdigit()]
+        if named:
+            spelt = self._as_typed(named[0]).map(
+                lambda t: name_key(t[:200].lstrip("\ufeff")), object
+            )
+            repeated = spelt == self._keys[named[0]]
+            for position in named[1:]:
+                cells = self._grid.columns[position][repeated]
+                repeated[repeated] = [name_key(cell) == self._keys[position] for cell in cells]
+            self.keep(~repeated, "a repeat of the header")
 
-    def _map(self, position: int, convert: Callable[[str], Any], dtype: type = bool) -> Array:
-        codes, texts = self._column(position)
-        return np.array([convert(text) for text in texts], dtype)[codes[self._kept]]
+    def _as_typed(self, position: int) -> _Column:
+        if position not in self._typed:
+            codes, distinct = pd.factorize(self._grid.columns[position])
+            self._typed[position] = _Column(codes, list(map(tidy, distinct)))
+        return self._typed[position]
 
-    def _position(self, name: str) -> int | None:
-        for header in self._names.get(name, ()):
-            found = [i for i, key in enumerate(self._keys) if key == name_key(header)]
-            if len(found) > 1:
+    def _column(self, role: str) -> _Column:
+        if role not in self._values:
+            codes, distinct = self._as_typed(self.require(role))
+            lists = self._expected.lists
+            values = [unlisted(text, lists) if text[:1] == "[" else text for text in distinct]
+            self._values[role] = _Column(codes, values)
+        return self._values[role]
+
+    def position(self, role: str) -> int | None:
+        for header in self._expected.headers.get(role, ()):
+            key = name_key(header)
+            if self._keys.count(key) > 1:
                 raise InputError(f"{self.path}: two columns are named {header!r}. Rename one.")
-            if found:
-                return found[0]
+            if key in self._keys:
+                return self._keys.index(key)
         return None
 
-    def has(self, name: str) -> bool:
-        return self._position(name) is not None
+    def has(self, role: str) -> bool:
+        return self.position(role) is not None
 
-    def require(self, name: str, remedy: str = "") -> int:
-        position = self._position(name)
+    def require(self, role: str, remedy: str = "") -> int:
+        position = self.position(role)
         if position is None:
             found = ", ".join(name for name in self._header if name)[:300] or "none"
-            remedy = remedy or f"Name yours in the config, as in columns: {{{name}: your_column}}."
-            raise InputError(
-                f"{self.path}: no column {self._names[name][0]!r} (its columns: {found}). {remedy}"
-            )
+            yours = "1" if "1" in self._header else "your_column"
+            remedy = remedy or f"Name yours in the config, as in columns: {{{role}: {yours}}}."
+            header = next(iter(self._expected.headers[role]), role)
+            raise InputError(f"{self.path}: no column {header!r} (its columns: {found}). {remedy}")
         return position
 
-    def keep(self, mask: Array, reason: Array | str) -> None:
-        """Drops the other rows, for this reason or for each one's own."""
-        self.fates[self._kept[~mask]] = reason if isinstance(reason, str) else reason[~mask]
-        self._kept, self.rows = self._kept[mask], self.rows[mask]
+    def keep(self, mask: Array, reason: str) -> None:
+        """Drops the other rows, for this reason."""
+        self.fates[self._kept[~mask]] = reason
+        self._kept = self._kept[mask]
 
-    def map(self, name: str, convert: Callable[[str], Any], dtype: type = bool) -> Array:
-        """`convert` applied to each cell, at the cost of one call for each distinct one."""
-        return self._map(self.require(name), convert, dtype)
+    def map(self, role: str, convert: Callable[[str], Any], dtype: type = bool) -> Array:
+        return self._column(role).map(convert, dtype)[self._kept]
 
-    def text(self, name: str) -> Array:
-        return self.map(name, str, object)
+    def text(self, role: str) -> Array:
+        return self.map(role, str, object)
 
-    def text_of_every_row(self, name: str) -> Array:
+    def labels(self, role: str) -> Array:
+        """Text that may be anything, except what is plainly no label."""
+        self.refuse(self.map(role, is_formula_error), role, "is a formula's error. Correct it.")
+        return self.text(role)
+
+    def text_of_every_row(self, role: str) -> Array:
         """The dropped ones too."""
-        codes, texts = self._column(self.require(name))
-        return np.array(texts, object)[codes]
+        return self._column(role).map(str, object)
 
-    def blank(self) -> Array:
-        """Which rows have nothing in them."""
-        return ~np.any([self._map(i, bool) for i in range(len(self._header))], axis=0)
+    def other_columns(self, *but: str, longest: float = np.inf) -> dict[str, Array]:
+        """As typed, by their headers. Those with one of these roles or a longer cell are left."""
+        taken, columns = set(map(self.position, but)), {}
+        for position, name in enumerate(self._header):
+            cells = self._grid.columns[position]
+            if name and position not in taken and max(map(len, cells), default=0) <= longest:
+                while name in columns:
+                    name += " (again)"
+                columns[name] = self._as_typed(position).map(str, object)[self._kept]
+        return columns
 
-    def other_columns(self, *but: str) -> dict[str, Array]:
-        """By their headers, as typed, without those that have one of these roles."""
-        taken = set(map(self._position, but))
-        return {
-            header: self._map(position, str, object)
-            for position, header in enumerate(self._header)
-            if header and position not in taken
-        }
+    def coded(self, role: str) -> Array:
+        """Which cells hold what the config lists under 'missing'."""
+        codes = set(map(value_key, self._expected.codes.get(role) or ()))
+        if not codes or not self.has(role):
+            return np.zeros(len(self._kept), bool)
+        return self.map(role, lambda text: value_key(text) in codes)
 
-    def empty(self, name: str) -> Array:
+    def empty(self, role: str) -> Array:
         """Which cells hold no value: all of them, if there is no such column."""
-        return self.map(name, is_missing) if self.has(name) else np.ones(len(self.rows), bool)
+        if not self.has(role):
+            return np.ones(len(self._kept), bool)
+        return self.map(role, is_missing) | self.coded(role)
 
-    def refuse(self, wrong: Array, name: str, problem: str) -> None:
+    def refuse(self, wrong: Array, role: str, problem: str) -> None:
         """Stops at the first wrong cell, if any. `problem` follows the cell's text."""
-        if wrong.any():
-            first = int(wrong.argmax())
-            cell = self.text(name)[first][:60]
-            where = (
-                f"{self.path}, row {self.rows[first]}, column {self._header[self.require(name)]!r}"
+        if not wrong.any():
+            return
+        first, position = int(wrong.argmax()), self.require(role)
+        cell, row = self.text(role)[first], self.rows[first]
+        if is_list(cell) and not self._expected.lists:
+            problem = (
+                "holds several values. Pick one in the config with lists: first or lists: last."
             )
-            raise InputError(f"{where}: {repr(cell) if cell else 'an empty cell'} {problem}")
+        where = f"{self.path}, row {row}, column {self._header[position]!r}"
+        where += f" (cell {_letters(position)}{row})" * self._grid.lettered
+        raise InputError(f"{where}: {repr(cell[:60]) if cell else 'an empty cell'} {problem}")
 
-    def numbers(self, name: str, where: Array | bool = True, may_be_large: bool = False) -> Array:
+    def numbers(self, role: str, where: Array | bool = True, may_be_large: bool = False) -> Array:
         """NaN for an empty cell, an absent column, or a row outside `where`.
 
         If values `may_be_large`, then 1,234 needs evidence that its comma is a decimal.
         """
-        if not self.has(name):
-            return np.full(len(self.rows), np.nan)
-
-        def parse(text: str) -> float:
-            text = text.replace("\N{MINUS SIGN}", "-").removesuffix("°")
-            return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else np.nan
-
-        values = np.where(where, self.map(name, parse, float), np.nan)
-        unread = ~np.isfinite(values) & where & ~self.empty(name)
-        self.refuse(unread, name, "is not a number. Correct it, or leave the cell empty.")
-        comma = self.map(name, lambda text: "," in text) & where
-        if comma.any():
-            grouped = self.map(name, lambda text: bool(_THOUSANDS.fullmatch(text)))
-            points = (self.map(name, lambda text: "." in text) & ~np.isnan(values)).any()
-            unproven = self._separator != ";" and grouped[comma].all()
-            if may_be_large and (points or unproven):
-                self.refuse(
-                    comma,
-                    name,
-                    "could hold a decimal comma or a thousands separator. "
-                    "Save the column with decimal points and no thousands separator.",
-                )
+        if not self.has(role):
+            return np.full(len(self._kept), np.nan)
+        where = where & ~self.empty(role)
+        values = np.where(where, self.map(role, number, float), np.nan)
+        self.refuse(
+            ~np.isfinite(values) & where,
+            role,
+            "is not a number. Correct it, or list it under 'missing' in the config if it stands "
+            "for no value.",
+        )
+        if may_be_large and (comma := self.map(role, lambda text: "," in text) & where).any():
+            grouped = self.map(role, lambda text: bool(_THOUSANDS.fullmatch(text)))
+            points = (self.map(role, lambda text: "." in text) & where).any()
+            self.refuse(
+                comma & (points or (self._grid.separator != ";" and grouped[comma].all())),
+                role,
+                "could hold a decimal comma or a thousands separator. "
+                "Save the column with decimal points and no thousands separator.",
+            )
         return values

@@ -1,5 +1,6 @@
-"""One file of trials, as the standard columns."""
+"""One file of trials, as the standard columns, with its numbers still as it gives them."""
 
+from collections import Counter
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -8,87 +9,52 @@ import pandas as pd
 
 from movingdots.circular import Array
 from movingdots.config import Settings
+from movingdots.data.cells import is_missing, tidy, value_key
+from movingdots.data.codes import declared_codes
 from movingdots.data.labels import ID_HEADERS, ID_RULE, is_safe_id, loose_id, read_ids
 from movingdots.data.levels import by_columns
-from movingdots.data.sheet import Sheet, is_missing, tidy, value_key
+from movingdots.data.refusal import their_name
+from movingdots.data.selection import ANGLES, Offered, apply_keep, select_trials
+from movingdots.data.sheet import Expected, Sheet
 from movingdots.data.sources import Labels
-from movingdots.data.trials import CONDITIONS
-from movingdots.data.units import CODE_RULE, read_angles, read_times, relative_angles
 from movingdots.errors import InputError
 
-_ANGLES = ("direction", "estimate", "estimate_x", "estimate_y")
-_COLUMNS = (
-    *("participant", "visit", "run", "trial", "condition", *_ANGLES),
-    *("reference", "detected", "rt", "contrast", "source"),
-)
+_SITTING = ("participant", "visit", "run")
+_MEASURED = (*ANGLES, "reference", "detected", "rt", "contrast")
 _ANSWERS = {"1": 1.0, "dots": 1.0, "0": 0.0, "no_dots": 0.0, "nodots": 0.0}
+# jsPsych's reaction time, and its key, when there was no response.
+_TIMED_OUT = -1
+# A column with a longer cell, such as a mouse's path, is of no use to a model.
+_LONGEST_CELL = 200
 
 
 class TrialFile(NamedTuple):
-    trials: pd.DataFrame
-    columns: pd.DataFrame
+    trials: dict[str, Array]
+    columns: dict[str, Array]
     """The user's own, row for row."""
-    fates: pd.DataFrame
-    """For every row of the file: its participant, and the reason if it was dropped."""
+    dropped: Counter[tuple[str, str]]
+    """How many rows of each participant were dropped for each reason."""
+    offered: Offered
 
 
 def _open(path: Path, settings: Settings, frame: pd.DataFrame | None) -> Sheet:
-    names: dict[str, tuple[str, ...]] = {name: (name,) for name in _COLUMNS}
-    names["participant"] = ID_HEADERS
-    names |= {ours: (theirs,) if theirs else () for ours, theirs in settings["columns"].items()}
-    names |= {f"keep {theirs}": (theirs,) for theirs in settings["keep"]}
-    names |= {f"by {theirs}": (theirs,) for theirs in by_columns(settings)}
-    sheet = Sheet(path, names, frame)
-    for ours in filter(names.get, settings["columns"]):
+    roles = (*_SITTING, "trial", "condition", *_MEASURED, "source")
+    headers: dict[str, tuple[str, ...]] = {role: (role,) for role in roles}
+    headers["participant"] = ID_HEADERS
+    headers |= {ours: (theirs,) if theirs else () for ours, theirs in settings["columns"].items()}
+    headers |= {f"keep {theirs}": (theirs,) for theirs in settings["keep"]}
+    headers |= {f"by {theirs}": (theirs,) for theirs in by_columns(settings)}
+    codes = {role: declared_codes(settings, role, their_name(role, settings)) for role in _MEASURED}
+    essential = [["direction"], ["estimate", "estimate_x"]]
+    expected = Expected(headers, codes, essential, settings["table"], settings["lists"])
+    sheet = Sheet(path, expected, frame)
+    for ours in filter(headers.get, settings["columns"]):
         sheet.require(ours, f"Correct 'columns: {ours}' in the config.")
     sheet.require("direction")
     return sheet
 
 
-def _apply_keep(sheet: Sheet, keep: dict[str, Any]) -> None:
-    for column, wanted in keep.items():
-        sheet.require(f"keep {column}", "Correct 'keep' in the config.")
-        values = wanted if isinstance(wanted, list) else [wanted]
-        keys = ["" if value is None else value_key(value) for value in values]
-        cells = sheet.map(f"keep {column}", value_key, object)
-        blank = sheet.empty(f"keep {column}") & any(map(is_missing, values))
-        sheet.keep(np.isin(cells, keys) | blank, f"not selected by 'keep: {column}'")
-
-
-def _drop_rows_that_are_not_trials(sheet: Sheet) -> None:
-    """Blank rows, and instructions or fixations, whose task cells are all empty."""
-    no_angles = np.all([sheet.empty(name) for name in _ANGLES], axis=0)
-    if not sheet.has("condition"):
-        sheet.keep(~no_angles, "not a trial")
-        return
-    label = sheet.text("condition")
-    # PsychoPy's None for an empty cell is also the condition 'none', here with no
-    # response. It is a trial if it is numbered and spelt as the answered ones are.
-    says_none = sheet.map("condition", lambda text: text.casefold() == "none")
-    timed_out = says_none & np.isin(label, list({"none", *label[says_none & ~no_angles]}))
-    if sheet.has("trial"):
-        timed_out &= ~sheet.empty("trial")
-    sheet.keep(~(no_angles & sheet.empty("condition")) | timed_out, "not a trial")
-
-
-def _conditions(sheet: Sheet, mapping: dict[str, str]) -> Array:
-    if not sheet.has("condition"):
-        if mapping:
-            sheet.require("condition")
-        return np.full(len(sheet.rows), "low", object)
-    ours = {name: name for name in CONDITIONS} | {value_key(k): v for k, v in mapping.items()}
-    condition = sheet.map("condition", lambda text: ours.get(value_key(text), ""), object)
-    sheet.refuse(
-        condition == "",
-        "condition",
-        f"is not a known condition. Map it under 'conditions' in the config to one of "
-        f"{', '.join(CONDITIONS)} or ignore.",
-    )
-    sheet.keep(condition != "ignore", "a condition that is mapped to ignore")
-    return condition[condition != "ignore"]
-
-
-def _label(sheet: Sheet, role: str, in_file_name: str | None) -> Array:
+def _label(sheet: Sheet, role: str, in_file_name: str | None) -> Array | str:
     """Each row's participant, visit or run."""
     if in_file_name is None:
         sheet.require(
@@ -105,105 +71,126 @@ def _label(sheet: Sheet, role: str, in_file_name: str | None) -> Array:
             role,
             f"is not the {name!r} of the file's name. Make the two agree.",
         )
-    return np.full(len(sheet.rows), name, object)
+    return name
 
 
-def _estimates(sheet: Sheet, settings: Settings, people: Array) -> Array:
+def _responses(sheet: Sheet, settings: Settings, in_time: Array) -> dict[str, Array]:
+    """An angle or a position; the other is NaN."""
     clicked = sheet.has("estimate_x") or sheet.has("estimate_y")
-    if not clicked or (sheet.has("estimate") and "estimate_x" not in settings["columns"]):
-        sheet.require("estimate")
-        return read_angles(sheet, "estimate", settings["units"]["angle"], people)
-    position = {}
-    for name in ("estimate_x", "estimate_y"):
-        sheet.require(name)
-        position[name] = sheet.numbers(name)
-    x, y = position.values()
-    sheet.refuse((x == y) & np.isin(np.abs(x), (999, 9999)), "estimate_x", CODE_RULE)
+    clicked &= not sheet.has("estimate") or "estimate_x" in settings["columns"]
+    used = ("estimate_x", "estimate_y") if clicked else ("estimate",)
+    for role in used:
+        sheet.require(role)
+    found = {role: sheet.numbers(role, in_time & (role in used)) for role in ANGLES[1:]}
+    x, y = np.isnan(found["estimate_x"]), np.isnan(found["estimate_y"])
     sheet.refuse(
-        np.isnan(x) != np.isnan(y),
+        (x != y) & ~sheet.coded("estimate_x") & ~sheet.coded("estimate_y"),
         "estimate_x",
         "is half a position. Give both x and y, or neither.",
     )
-    # A click on the very centre points nowhere.
-    return np.where((x == 0) & (y == 0), np.nan, np.degrees(np.arctan2(y, x)))
+    return found
 
 
-def _answers(sheet: Sheet) -> Array:
+def _answers(sheet: Sheet, mapping: dict[str, bool], in_time: Array) -> Array | float:
     if not sheet.has("detected"):
-        return np.full(len(sheet.rows), np.nan)
-    answers = sheet.map("detected", lambda text: _ANSWERS.get(value_key(text), np.nan), float)
-    sheet.refuse(
-        np.isnan(answers) & ~sheet.empty("detected"),
-        "detected",
-        "is not an answer. Use 1/0, true/false, yes/no or DOTS/NO DOTS, or leave the cell empty.",
-    )
+        if mapping:
+            sheet.require("detected")
+        return np.nan
+    known = _ANSWERS | {value_key(label): float(said) for label, said in mapping.items()}
+    answers = sheet.map("detected", lambda text: known.get(value_key(text), np.nan), float)
+    no_key = ~in_time & (sheet.text("detected") == str(_TIMED_OUT))
+    if (unknown := np.isnan(answers) & ~sheet.empty("detected") & ~no_key).any():
+        labels = pd.Series(sheet.text("detected")[~sheet.empty("detected")]).value_counts()
+        example = zip(labels.index, ("yes", "no"), strict=False)
+        sheet.refuse(
+            unknown,
+            "detected",
+            "is not an answer that we know. Say in the config which label means that dots were "
+            f"seen, as in answers: {{{', '.join(f'{label}: {said}' for label, said in example)}}}, "
+            "or list it under 'missing' if it stands for no answer.",
+        )
     return answers
 
 
-def _complete(
-    sheet: Sheet, name: str, values: Array, needed: Array | bool, default: Array | float
-) -> Array:
+def _complete(sheet: Sheet, role: str, needed: Array, default: Array | float) -> Array | float:
     """An optional column that, if it is there, has no gaps."""
-    if not sheet.has(name):
-        return np.broadcast_to(default, len(sheet.rows))
-    sheet.refuse(np.isnan(values) & needed, name, f"gives this trial no {name}. Fill it in.")
-    return values
+    if not sheet.has(role):
+        return default
+    sheet.refuse(
+        needed & sheet.coded(role),
+        role,
+        f"is listed under 'missing', but this trial needs a {role}. List the code for its own "
+        "column alone, as in missing: {estimate: [-99]}.",
+    )
+    sheet.refuse(
+        needed & sheet.empty(role),
+        role,
+        f"gives this trial no {role}. Fill it in, or select the rows that are trials with 'keep'.",
+    )
+    return sheet.numbers(role, needed if role == "direction" else True)
 
 
-def _own_columns(sheet: Sheet, labels: Labels, settings: Settings) -> pd.DataFrame:
-    columns: dict[str, Any] = labels | sheet.other_columns("participant", *_ANGLES)
+def _own_columns(sheet: Sheet, labels: Labels, settings: Settings) -> dict[str, Any]:
+    columns = labels | sheet.other_columns("participant", *ANGLES, longest=_LONGEST_CELL)
     for name in by_columns(settings):
         if name not in labels:
             sheet.require(f"by {name}", "Correct the 'by' under 'parameters' in the config.")
-            columns[name] = sheet.text(f"by {name}")
-    return pd.DataFrame(columns, index=range(len(sheet.rows)), dtype=object)
+            columns[name] = sheet.labels(f"by {name}")
+    return columns
+
+
+def _dropped(sheet: Sheet, labels: Labels) -> Counter[tuple[str, str]]:
+    gone = sheet.fates != ""
+    if "participant" not in labels:
+        ids = sheet.text_of_every_row("participant")
+        ids[sheet.fates == "a repeat of the header"] = ""
+        return Counter(zip(ids[gone], sheet.fates[gone], strict=True))
+    name = tidy(labels["participant"])
+    counts = Counter((name, fate) for fate in sheet.fates[gone])
+    return counts if len(gone) else Counter({(name, "absent from their file"): 0})
 
 
 def read_trial_file(
     path: Path, labels: Labels, settings: Settings, frame: pd.DataFrame | None = None
 ) -> TrialFile:
-    """Angles are degrees from the reference, times are seconds, and `row` is the file's."""
     sheet = _open(path, settings, frame)
-    _apply_keep(sheet, settings["keep"])
-    _drop_rows_that_are_not_trials(sheet)
-    condition = _conditions(sheet, settings["conditions"])
-    sitting = {
+    offered = apply_keep(sheet, labels, settings["keep"])
+    if isinstance(settings["missing"], dict) and not sheet.has("condition"):
+        sheet.keep(~sheet.coded("direction"), "with a direction that is listed as missing")
+    condition = select_trials(sheet, settings["conditions"])
+    shown, always = condition != "none", np.ones(len(condition), bool)
+    times = sheet.numbers("rt", may_be_large=settings["units"]["rt"] == "ms")
+    in_time = times != _TIMED_OUT
+    trials: dict[str, Any] = {
         role: _label(sheet, role, labels.get(role))
-        for role in ("participant", "visit", "run")
+        for role in _SITTING
         if role == "participant" or role in labels or sheet.has(role)
     }
-    people, period = sitting["participant"], settings["design"]["period"]
-    unit, shown = settings["units"]["angle"], condition != "none"
-    direction = _complete(
-        sheet, "direction", read_angles(sheet, "direction", unit, people, shown), shown, 0
+    trials |= _responses(sheet, settings, in_time)
+    responded = ~np.isnan(trials["estimate"]) | ~np.isnan(trials["estimate_x"])
+    trials |= {
+        "condition": condition,
+        "direction": _complete(sheet, "direction", shown, 0),
+        "reference": _complete(sheet, "reference", shown | responded, 0.0),
+        "order": _complete(sheet, "trial", always, sheet.rows),
+        "numbered": sheet.has("trial"),
+        "detected": _answers(sheet, settings["answers"], in_time),
+        "rt": np.where(in_time, times, np.nan),
+        "contrast": sheet.numbers("contrast", shown),
+        "simulated": sheet.has("source")
+        and sheet.map("source", lambda text: text.casefold() == "simulated"),
+        "file": str(path),
+        "row": sheet.rows,
+    }
+    sheet.refuse(
+        trials["order"] < 0, "trial", "is not a place in the run. Number the trials from 0 or 1."
     )
-    estimate = _estimates(sheet, settings, people)
-    reference = read_angles(sheet, "reference", unit, people)
-    reference = _complete(sheet, "reference", reference, shown | ~np.isnan(estimate), 0)
-    contrast = sheet.numbers("contrast", shown)
-    sheet.refuse((contrast <= -1) | np.isin(contrast, (999, 9999)), "contrast", CODE_RULE)
-    order = sheet.numbers("trial")
-    sheet.refuse(order < 0, "trial", "is not a place in the run. Number the trials from 0 or 1.")
-    simulated = sheet.has("source") and sheet.map(
-        "source", lambda text: text.casefold() == "simulated"
-    )
-    trials = pd.DataFrame(
-        {
-            **sitting,
-            "order": _complete(sheet, "trial", order, True, sheet.rows),
-            "numbered": sheet.has("trial"),
-            "condition": condition,
-            "direction": relative_angles(direction, reference, period),
-            "estimate": relative_angles(estimate, reference, period),
-            "reference": relative_angles(np.nan_to_num(reference), 0, period),
-            "detected": _answers(sheet),
-            "rt": read_times(sheet, settings["units"]["rt"], people),
-            "contrast": contrast,
-            "simulated": simulated,
-            "file": str(path),
-            "row": sheet.rows,
+
+    def full(columns: dict[str, Any]) -> dict[str, Array]:
+        return {
+            name: np.broadcast_to(np.asarray(x, object if isinstance(x, str) else None), len(shown))
+            for name, x in columns.items()
         }
-    )
-    named = tidy(labels.get("participant", "")) or sheet.text_of_every_row("participant")
-    fates = pd.DataFrame({"participant": named, "reason": sheet.fates})
-    return TrialFile(trials, _own_columns(sheet, labels, settings), fates)
+
+    own = _own_columns(sheet, labels, settings)
+    return TrialFile(full(trials), full(own), _dropped(sheet, labels), offered)
