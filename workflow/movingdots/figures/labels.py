@@ -52,7 +52,7 @@ class Labels:
     def _own(self, quantity: str) -> Label:
         if measure := (MEASURES | BY_DIRECTION).get(quantity):
             words, unit = _WITH_UNIT.findall(measure.label)[0]
-            return Label(words, unit=unit, meaning=getattr(measure, "meaning", ""))
+            return Label(words, unit=unit, meaning=measure.meaning)
         name, level = _WITH_LEVEL.findall(quantity)[0]
         try:
             parameter = parameter_named(name, self.models)

@@ -9,7 +9,7 @@ from jinja2.runtime import Context
 from markupsafe import Markup
 
 from movingdots.analysis.fit_quality import BAD_MISFIT, BAD_P
-from movingdots.analysis.outcomes import MEASURES
+from movingdots.analysis.outcomes import BY_DIRECTION, MEASURES
 from movingdots.config import ROOT, Settings
 from movingdots.figures import wording
 from movingdots.figures.labels import Label, Labels
@@ -23,9 +23,6 @@ FOLDER = ROOT / "workflow" / "report"
 _NAMES = {
     "rt_ratio": "reaction time",
     "detection_ratio": "detection",
-    "sd": "estimation SD (°)",
-    "rt": "reaction time (s)",
-    "detection": "fraction detected",
     "attraction": "bias towards a frequent direction (°)",
     "staircase_2_1": "2/1 staircase",
     "staircase_4_1": "4/1 staircase",
@@ -53,9 +50,9 @@ def _name(context: Context, quantity: str) -> Markup:
     if context["style"].name(quantity) == quantity:
         if quantity in _NAMES:
             return Markup.escape(_NAMES[quantity])
-        if quantity in MEASURES:
+        if quantity in MEASURES or quantity in BY_DIRECTION:
             label = label._replace(words=label.words[0].lower() + label.words[1:])
-    return _written(label)
+    return _written(label) + f" ({label.unit})" * (quantity in BY_DIRECTION and bool(label.unit))
 
 
 def _listed(items: list[str]) -> Markup:
