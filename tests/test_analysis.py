@@ -10,7 +10,6 @@ from movingdots.analysis.directions import (
     no_stimulus_table,
 )
 from movingdots.analysis.measures import by_direction_table, chance_share, measures_table
-from movingdots.analysis.model_comparison import delta_bic_table, model_comparison_table
 from movingdots.analysis.staircases import staircase_table
 from movingdots.analysis.temporal import temporal_tables
 from movingdots.config import load_settings
@@ -250,27 +249,6 @@ def test_noels_people_are_repelled_from_the_cardinal_axes(outside_data):
     plain = mean_errors(pd.read_csv(path).query("visit == 1"), bias.index)
     assert list(bias) == pytest.approx(plain, abs=1.5)
     assert np.corrcoef(bias, np.sin(np.radians(4 * bias.index)))[0, 1] > 0.8
-
-
-def test_models_on_different_trials_are_never_ranked_together():
-    bics = {
-        "BAYES": [10, 10, 10],
-        "ADD1": [14, 8, np.nan],
-        "BAYES_full": [1, 1, 1],
-        "BAYES_full_max": [0, 0, 0],
-    }
-    fits = (
-        pd.DataFrame(bics, list("abc"))
-        .stack()
-        .rename_axis(["participant", "model"])
-        .reset_index(name="bic")
-    )
-    table = model_comparison_table(delta_bic_table(fits)).set_index("model")
-    assert list(table["reference"]) == ["BAYES", "BAYES", "BAYES_full", "BAYES_full"]
-    assert list(table["median_delta_bic"]) == [0, 1, 0, -1]
-    assert list(table["best_for"]) == [1, 1, 0, 3]
-    assert list(table["n"]) == [3, 2, 3, 3]
-    assert list(table.groupby("reference")["protected_exceedance"].sum()) == pytest.approx([1, 1])
 
 
 def test_the_schedule_is_the_papers():

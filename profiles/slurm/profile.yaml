@@ -27,6 +27,7 @@ cores: 4
 groups:
   fit: fits
   cross_validate: folds
+  check_model: simulations
   recover: simulations
   compete: simulations
   power_batch: simulations

@@ -1,6 +1,3 @@
-from movingdots.analysis.outcomes import PREDICTED_MODELS
-
-
 def recovered_models():
     """Imports NumPy, so only a run of model recovery calls it."""
     from movingdots.simulation.model_recovery import competitors
@@ -9,48 +6,129 @@ def recovered_models():
 
 
 rule fits_table:
-    """Every fit."""
+    """Every fit, and each parameter over people."""
     input:
         study=study_for("fits"),
         fits=fit_files(),
     output:
-        **tables("fits"),
+        **tables("fits", "parameter_summary"),
     script:
         "../scripts/fits_table.py"
 
 
-rule predictions:
-    """Predicted bias, SD and detection, beside the data's."""
+rule held_out_table:
+    """Every sitting's held-out log-likelihoods."""
     input:
-        **tables("by_direction"),
-        study=study_for("predictions"),
-        fits=fit_files(lambda plan: PREDICTED_MODELS),
+        study=study_for("cross_validation"),
+        rows=held_out_files(),
     output:
-        **tables("predictions", "prediction_summary"),
+        **tables("cross_validation"),
+    script:
+        "../scripts/held_out_table.py"
+
+
+rule predictions:
+    """Each person's predicted bias, SD and detection."""
+    input:
+        study=study_for("predictions"),
+        fits=fit_files(lambda plan: plan.families),
+    output:
+        **tables("predictions"),
     script:
         "../scripts/predictions.py"
 
 
+rule check_model:
+    """Answers the cohort's trials anew from one model's fits."""
+    input:
+        study=study_for("predictive_checks"),
+        fits=lambda wildcards: fit_files(lambda plan: [wildcards.model])(wildcards),
+    output:
+        tables=f"{WORK}/checks/{{model}}.pickle",
+    script:
+        "../scripts/check_model.py"
+
+
+rule predictive_checks:
+    """Each model's predictions beside the data."""
+    input:
+        study=study_for("predictive_checks"),
+        tables=lambda wildcards: expand(rules.check_model.output.tables, model=plan().models),
+    output:
+        **tables("predictive_checks", "prediction_summary", "distributions"),
+    script:
+        "../scripts/predictive_checks.py"
+
+
 rule priors:
-    """The priors of the reference model."""
+    """The priors of the reference model, or else of the first that has one."""
     input:
         study=study_for("priors"),
-        fits=fit_files(reference_model),
+        fits=fit_files(lambda plan: plan.prior_models[:1]),
     output:
         **tables("priors"),
     script:
         "../scripts/priors.py"
 
 
-rule model_comparison:
-    """BIC differences and random-effects selection."""
+rule prior_over_time:
+    """The priors of a model that learns them."""
     input:
-        **tables("fits"),
+        study=study_for("prior_over_time"),
+        fits=fit_files(lambda plan: plan.learning_models[:1]),
+    output:
+        **tables("prior_over_time"),
+    script:
+        "../scripts/prior_over_time.py"
+
+
+rule delta_bic:
+    """Each BIC minus the reference model's."""
+    input:
+        study=study_for("delta_bic"),
+        scores=table("fits"),
+    output:
+        **tables("delta_bic"),
+    params:
+        column="bic",
+    script:
+        "../scripts/model_differences.py"
+
+
+rule delta_heldout:
+    """Each held-out log-likelihood minus the reference model's."""
+    input:
+        study=study_for("delta_heldout"),
+        scores=table("cross_validation"),
+    output:
+        **tables("delta_heldout"),
+    params:
+        column="heldout_loglik",
+    script:
+        "../scripts/model_differences.py"
+
+
+rule model_comparison:
+    """Tests of those differences, random-effects selection, and the leader's margins."""
+    input:
+        unpack(tables_if_planned("delta_bic", "delta_heldout")),
         study=study_for("model_comparison"),
     output:
-        **tables("delta_bic", "model_comparison"),
+        **tables("model_comparison", "model_margins"),
     script:
         "../scripts/model_comparison.py"
+
+
+rule model_verdict:
+    """Names a winner only if the cohort's own design can pick it out."""
+    input:
+        **tables("model_comparison", "model_margins"),
+        study=study_for("model_verdict"),
+        fits=fit_files(),
+    output:
+        **tables("leader_recovery", "model_verdict"),
+    script:
+        "../scripts/model_verdict.py"
 
 
 rule model_recovery:

@@ -1,8 +1,10 @@
 """Compares the models."""
 
 from job import Job
-from movingdots.analysis.model_comparison import delta_bic_table, model_comparison_table
+from movingdots.analysis.model_comparison import model_comparison_table
+from movingdots.analysis.verdict import margins_table
 
 job = Job()
-delta_bic = delta_bic_table(job.table("fits"))
-job.write(delta_bic=delta_bic, model_comparison=model_comparison_table(delta_bic))
+differences = job.all_tables()
+comparison = model_comparison_table(**differences)
+job.write(model_comparison=comparison, model_margins=margins_table(comparison, **differences))

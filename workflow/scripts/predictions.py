@@ -1,9 +1,9 @@
-"""Predicts behaviour from the fits."""
+"""Predicts behaviour from the fits of each reference model."""
 
 from job import Job
-from movingdots.analysis.predictions import prediction_summary_table, predictions_table
+from model_job import ModelJob
+from movingdots.analysis.predictions import predictions_table
 
 job = Job()
-predictions = predictions_table(job.fits, job.study.design, job.settings["measures"])
-summary = prediction_summary_table(predictions, job.table("by_direction"))
-job.write(predictions=predictions, prediction_summary=summary)
+models = map(ModelJob().model_named, job.study.plan.families)
+job.write(predictions=predictions_table(job.study, job.fits, models, job.settings["measures"]))

@@ -4,22 +4,18 @@ import math
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-import numpy as np
-
+from movingdots.analysis.priors import priors_by_level
 from movingdots.analysis.responses import Panel, compare
 from movingdots.circular import Array
 from movingdots.data.sitting import Sitting
 from movingdots.fitting.result import Fit
-from movingdots.likelihood.prior_curves import prior_density
 from movingdots.models.definition import Model
-from movingdots.models.expansion import slots
 from movingdots.statistics.kuiper import Kuiper
 
 # With thousands of trials every model is rejected, so a bad fit must also be far off.
 BAD_P, BAD_MISFIT = 0.01, 0.05
 SEPARATOR = "; "
 _NO_MISFIT = Kuiper(math.nan, math.nan)
-_PRIORS_AVERAGED = 24
 
 
 class Curves(NamedTuple):
@@ -28,21 +24,6 @@ class Curves(NamedTuple):
     panels: list[Panel]
     priors: dict[tuple[str, str] | None, Array]
     """The reference model's, at each column and level that shapes it, or else under None."""
-
-
-def _priors(model: Model, fit: Fit, sitting: Sitting) -> dict[tuple[str, str] | None, Array]:
-    fitted = sitting.fitted(model.detects)
-    groups: dict[tuple[str, str] | None, Array] = {
-        (slot.column, slot.level): fitted & (sitting.columns[slot.column] == slot.level)
-        for slot in slots(model, sitting.design)
-        if slot.parameter.of_prior and slot.column and slot.level is not None
-    }
-    priors = {}
-    for level, members in (groups or {None: fitted}).items():
-        if len(rows := np.flatnonzero(members)):
-            sample = rows[:: max(len(rows) // _PRIORS_AVERAGED, 1)]
-            priors[level] = prior_density(model, fit.parameters, sitting, sample)[1].mean(axis=0)
-    return priors
 
 
 def assess(
@@ -74,5 +55,5 @@ def assess(
         "unconverged": SEPARATOR.join(name for name, fit in made.items() if not fit.converged),
         "unfitted": SEPARATOR.join(name for name in fits if name not in made),
     }
-    priors = _priors(model, own, sitting) if model.prior and reference in made else {}
+    priors = priors_by_level(model, own, sitting) if model.prior and reference in made else {}
     return row, Curves(responses.panels, priors)

@@ -15,7 +15,7 @@ from movingdots.fitting.lapse_mixture import LapseMixture, fit_lapse_mixture, fi
 from movingdots.pipeline.study import Study
 
 
-def _sd_bounds(measures: Settings, period: float) -> tuple[float, float]:
+def sd_bounds(measures: Settings, period: float) -> tuple[float, float]:
     """A bell wider than a quarter of the circle cannot be told from lapses."""
     return measures["min_sd"], period / 4
 
@@ -26,7 +26,7 @@ def bias_and_sd(
     """Of one cell's errors, or of a predicted density: `weights` on a grid of `offsets`."""
     if len(offsets) < measures["min_trials"]:
         return LapseMixture(np.nan, np.nan, np.nan)
-    bounds = _sd_bounds(measures, period)
+    bounds = sd_bounds(measures, period)
     return fit_lapse_mixture(offsets, weights, sd_bounds=bounds, period=period)
 
 
@@ -43,7 +43,7 @@ def bias_and_sd_by_cell(
     known = ~np.isnan(offsets)
     own = (np.arange(0, count, cells).reshape(*shape[:-1], 1) + cell)[known]
     enough = np.bincount(own)[own] >= measures["min_trials"]
-    bounds = _sd_bounds(measures, period)
+    bounds = sd_bounds(measures, period)
     found = fit_lapse_mixtures(
         offsets[known][enough], own[enough], count, sd_bounds=bounds, period=period
     )

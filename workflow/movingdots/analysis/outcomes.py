@@ -57,8 +57,6 @@ BY_DIRECTION = {
     ),
 }
 
-PREDICTED_MODELS = ("BAYES", "BAYES_full")
-
 
 def families(outcomes: Iterable[str], plan: Plan) -> tuple[list[str], list[str]]:
     """Those that are measured, and those that the reference model is fitted for."""

@@ -1,62 +1,88 @@
-"""What the fitted models say: predicted behaviour, and priors."""
+"""The bias, SD and detection that a fit would show over endless trials."""
+
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
 
-from movingdots.analysis.directions import mean_and_error, wide
 from movingdots.analysis.fits import Fits
-from movingdots.analysis.measures import bias_and_sd
-from movingdots.circular import Array, wrap
+from movingdots.analysis.measures import sd_bounds
+from movingdots.circular import Array
 from movingdots.config import Settings
-from movingdots.data.sitting import Design, Sitting
+from movingdots.data.sitting import Sitting
+from movingdots.fitting.lapse_mixture import fit_lapse_mixtures
 from movingdots.fitting.result import Fit
-from movingdots.likelihood.predict import Prediction, predict
-from movingdots.models import MODELS
+from movingdots.likelihood.predict import mean_densities
+from movingdots.models.definition import Model
+from movingdots.pipeline.study import Key, Study
 
-_PREDICTED = ["bias", "sd", "detection"]
-
-
-def fitted_prediction(fit: Fit, design: Design, stimuli: Array, points: int) -> Prediction:
-    blank = Sitting.of(stimuli, np.zeros(len(stimuli)), fit.sigma_m, design)
-    return predict(MODELS[fit.model], fit.parameters, blank, points)
+MEASURES = ["bias", "sd", "detection"]
+_GRIDS = np.array([72, 120, 180, 360, 720])
+_SITTINGS_AT_ONCE = 200
 
 
-def predicted_behaviour(fit: Fit, design: Design, measures: Settings) -> pd.DataFrame:
-    """Bias and SD by the same mixture fit as for responses, so the two can be compared."""
-    model, directions = MODELS[fit.model], np.array(design.directions)
-    flip = np.where(model.mirror_symmetric & (directions < 0), -1, 1)
-    shown, index = np.unique(flip * directions, return_inverse=True)
-    prediction = fitted_prediction(fit, design, shown, points=360)
-    rows = []
-    for direction, density, p_seen in zip(
-        shown, prediction.density, prediction.p_seen, strict=True
-    ):
-        offsets: Array = wrap(prediction.angles - direction, 360)
-        # A direction that is never seen has no estimates to describe.
-        bias, sd, _ = bias_and_sd(offsets if p_seen > 1e-6 else offsets[:0], measures, density)
-        rows.append((bias, sd, p_seen if model.detects else np.nan))
-    biases, *others = np.array(rows)[index].T
-    columns = [directions, flip * biases, *others]
-    return pd.DataFrame(dict(zip(["direction", *_PREDICTED], columns, strict=True)))
-
-
-def predictions_table(fits: Fits, design: Design, measures: Settings) -> pd.DataFrame:
-    unfitted = pd.DataFrame({"direction": design.directions}).reindex(
-        columns=["direction", *_PREDICTED]
-    )
-    parts = {
-        key: unfitted if fit.skipped else predicted_behaviour(fit, design, measures)
-        for key, fit in fits.items()
+def direction_cells(study: Study) -> dict[Key, Array]:
+    """For each sitting, each scored trial's place among the directions or bins; else −1."""
+    trials = study.trials
+    cells = pd.Index(study.plan.directions).get_indexer(pd.Index(trials["bin"]))
+    each = np.split(cells, np.flatnonzero(trials["trial"] == 1)[1:])
+    return {
+        key: np.where(sitting.scored, own, -1)
+        for (key, sitting), own in zip(study.sittings.items(), each, strict=True)
     }
-    return pd.concat(parts, names=["participant", "model"]).droplevel(-1).reset_index()
 
 
-def prediction_summary_table(predictions: pd.DataFrame, by_direction: pd.DataFrame) -> pd.DataFrame:
-    """Data and model, each averaged over the cells that both have."""
-    parts = {}
-    for model, own in predictions.groupby("model", sort=False):
-        for measure in _PREDICTED[: 2 + MODELS[str(model)].detects]:
-            data, predicted = wide(by_direction, measure), wide(own, measure)
-            parts[model, measure, "data"] = mean_and_error(data.where(predicted.notna()))
-            parts[model, measure, "model"] = mean_and_error(predicted.where(data.notna()))
-    return pd.concat(parts, names=["model", "measure", "of"]).droplevel(-1).reset_index()
+def _error_densities(
+    model: Model, fit: Fit, sitting: Sitting, cells: Array
+) -> tuple[Array, Array, Array]:
+    """A grid of errors, their density in each cell, and p(seen) there."""
+    # No detail is finer than the motor noise, so two points to its σ are enough.
+    needed = 2 * sitting.design.period / np.nan_to_num(fit.sigma_m, nan=1)
+    points = _GRIDS[min(_GRIDS.searchsorted(needed), len(_GRIDS) - 1)]
+    return mean_densities(model, fit.parameters, sitting, cells, points, errors=True)
+
+
+def predicted_behaviour(
+    model: Model, people: list[tuple[Fit, Sitting, Array]], count: int, measures: Settings
+) -> Array:
+    """`MEASURES` as (measure, sitting, cell), for sittings whose trials lie in `count` cells."""
+    period, detection = people[0][1].design.period, np.full((len(people), count), np.nan)
+    errors, weights, places = [np.empty(0)], [np.empty(0)], [np.empty(0, int)]
+    for index, (fit, sitting, cells) in enumerate(people):
+        if fit.skipped or cells.max() < 0:
+            continue
+        angles, density, p_seen = _error_densities(model, fit, sitting, cells)
+        if model.detects:
+            shown = np.unique(cells[cells >= 0])
+            detection[index, shown] = p_seen[shown]
+        # A direction that is never seen has no estimates to describe.
+        seen = np.flatnonzero(p_seen > 1e-6)
+        errors.append(np.tile(angles, len(seen)))
+        weights.append(density[seen].ravel())
+        places.append(np.repeat(index * count + seen, len(angles)))
+    bias, sd, _ = fit_lapse_mixtures(
+        np.concatenate(errors),
+        np.concatenate(places),
+        detection.size,
+        np.concatenate(weights),
+        sd_bounds(measures, period),
+        period=period,
+    )
+    return np.array([bias.reshape(detection.shape), sd.reshape(detection.shape), detection])
+
+
+def predictions_table(
+    study: Study, fits: Fits, models: Iterable[Model], measures: Settings
+) -> pd.DataFrame:
+    plan, cells, parts = study.plan, direction_cells(study), []
+    keys = list(cells)
+    for model in models:
+        for first in range(0, len(keys), _SITTINGS_AT_ONCE):
+            some = keys[first : first + _SITTINGS_AT_ONCE]
+            people = [(fits[*key, model.name], study.sittings[key], cells[key]) for key in some]
+            values = predicted_behaviour(model, people, len(plan.directions), measures)
+            part = pd.DataFrame(some, columns=plan.keys).assign(model=model.name)
+            part = part.merge(pd.Series(plan.directions, name="direction"), how="cross")
+            part[MEASURES] = values.reshape(len(MEASURES), -1).T
+            parts.append(part)
+    return pd.concat(parts, ignore_index=True)

@@ -1,88 +1,84 @@
-"""Fitted priors, predictions and the comparison of models."""
+"""The comparison of models."""
 
-import math
-
+import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from movingdots.figures.canvas import (
     BLACK,
-    BLUE,
-    RED,
     Sources,
-    axis_label,
-    direction_axis,
-    error_curve,
+    flow,
     guide,
-    literal,
-    panels,
+    legend,
+    model_colour,
+    shown,
     strip,
 )
+from movingdots.figures.predictions import check
+from movingdots.figures.priors import mean_prior
 from movingdots.figures.wording import p_phrase
 
-_PRIOR_DENSITY = "Prior density (per °)"
 
-
-def priors(sources: Sources) -> Figure:
-    people = sources.rows("priors", curve="participant").groupby("participant", sort=False)
-    columns = min(4, max(people.ngroups, 1))
-    figure, axes = panels(
-        math.ceil(people.ngroups / columns) or 1, columns, sources.plan.simulated, 1.6
-    )
-    for ax, (name, curve) in zip(axes.flat, people, strict=False):
-        ax.plot(curve["direction"], curve["density"], color=BLUE)
-        direction_axis(ax, sources.plan, "", whole_circle=True)
-        ax.set(title=literal(name), ylim=(0, 1.05 * curve["density"].max()))
-        ax.locator_params(axis="y", nbins=3)
-    for ax in axes.flat[people.ngroups :]:
-        ax.set_axis_off()
-    figure.supxlabel("Motion direction (°)", fontsize=8)
-    figure.supylabel(_PRIOR_DENSITY, fontsize=8)
-    return figure
-
-
-def _prediction(ax: Axes, sources: Sources, model: str, measure: str) -> None:
-    for of, colour, label, marker in [("data", BLACK, "Data", "o"), ("model", RED, model, "s")]:
-        rows = sources.rows("prediction_summary", model=model, measure=measure, of=of)
-        error_curve(ax, rows, colour, label, marker)
-    direction_axis(ax, sources.plan)
-    ax.set_ylabel(axis_label(measure))
-
-
-def full_predictions(sources: Sources) -> Figure:
-    figure, [axes] = panels(1, 3, sources.plan.simulated, 2.5)
-    for ax, measure in zip(axes, ("bias", "sd", "detection"), strict=True):
-        _prediction(ax, sources, "BAYES_full", measure)
-    figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
-    return figure
-
-
-def _bic_differences(ax: Axes, sources: Sources) -> None:
-    rivals = sources.rows("model_comparison", reference="BAYES").query("model != 'BAYES'")
-    for place, (_, rival) in enumerate(rivals.iterrows()):
-        people = sources.rows("delta_bic", model=rival["model"])["delta_bic"]
-        strip(ax, [place] * len(people), people, 0.5)
-        ax.hlines(rival["median_delta_bic"], place - 0.35, place + 0.35, RED, linewidth=1.8)
-    labels = [
-        f"{model}\n{p_phrase(p)}" for model, p in zip(rivals["model"], rivals["p"], strict=True)
-    ]
-    ax.set_xticks(range(len(rivals)), labels)
+def _people(
+    ax: Axes, sources: Sources, table: str, rivals: pd.DataFrame, centres: pd.Series
+) -> None:
+    """A dot for each sitting and a bar at each centre, with a column for each rival."""
+    for place, (model, centre) in enumerate(zip(rivals["model"], centres, strict=True)):
+        values = sources.rows(table, model=model)[table].dropna()
+        size = float(np.clip(250 / max(len(values), 1), 5, 14))
+        strip(ax, [place] * len(values), values, 0.5, color=model_colour(model), s=size)
+        ax.hlines(centre, place - 0.35, place + 0.35, BLACK, linewidth=1.5)
     guide(ax, y=[0])
-    ax.set_ylabel("BIC minus that of BAYES")
+    ax.set_xlim(-0.6, len(rivals) - 0.4)
+    ax.set_xticks(range(len(rivals)), list(map(shown, rivals["model"])))
 
 
-def comparison(sources: Sources) -> Figure:
-    figure, axes = panels(2, 3, sources.plan.simulated, 2.5)
-    for ax in axes[0]:
-        ax.remove()
-    _bic_differences(figure.add_subplot(axes[1, 0].get_gridspec()[0, :]), sources)
-    bias, sd, prior = axes[1]
-    _prediction(bias, sources, "BAYES", "bias")
-    _prediction(sd, sources, "BAYES", "sd")
-    mean = sources.rows("priors", curve="mean")
-    prior.plot(mean["direction"], mean["density"], color=BLUE, label="Mean prior")
-    direction_axis(prior, sources.plan, whole_circle=True)
-    prior.set(ylabel=_PRIOR_DENSITY, ylim=(0, None))
-    handles = [*bias.get_legend_handles_labels()[0], *prior.get_legend_handles_labels()[0]]
-    figure.legend(handles=handles, loc="outside lower center", ncols=3)
+def _rivals(sources: Sources, reference: str) -> pd.DataFrame:
+    own = sources.rows("model_comparison", reference=reference)
+    return own[own["model"] != reference]
+
+
+def _bic(ax: Axes, sources: Sources, reference: str) -> None:
+    rivals = _rivals(sources, reference)
+    _people(ax, sources, "delta_bic", rivals, rivals["median_delta_bic"])
+    ax.set_ylabel(f"BIC minus {shown(reference)}'s\n(lower is better)")
+
+
+def differences(sources: Sources) -> Figure:
+    references = list(sources.tables["model_comparison"]["reference"].unique())
+    criteria = 1 + ("delta_heldout" in sources.tables)
+    many = [
+        place * criteria + each
+        for place, reference in enumerate(references)
+        for each in range(criteria)
+        if len(_rivals(sources, reference)) > 4
+    ]
+    figure, axes = flow(criteria * len(references), sources.plan.simulated, 2, 2.5, wide=many)
+    for place, reference in enumerate(references):
+        *held_out, bic = axes[place * criteria : (place + 1) * criteria]
+        for ax in held_out:
+            rivals = _rivals(sources, reference)
+            _people(
+                ax, sources, "delta_heldout", rivals, rivals["heldout_difference"] / rivals["n"]
+            )
+            ax.set_ylabel(
+                f"Held-out log-likelihood\nminus {shown(reference)}'s\n(higher is better)"
+            )
+        _bic(bic, sources, reference)
+    return figure
+
+
+def overview(sources: Sources) -> Figure:
+    """Laid out as the article's Figure 6."""
+    reference, visit = sources.plan.reference_model, next(iter(sources.plan.visits), None)
+    figure, [top, bias, sd, prior] = flow(4, sources.plan.simulated, 3, 2.4, wide=[0])
+    _bic(top, sources, reference)
+    rivals = _rivals(sources, reference)
+    tested = zip(rivals["model"], rivals["p"], strict=True)
+    top.set_xticks(range(len(rivals)), [f"{shown(model)}\n{p_phrase(p)}" for model, p in tested])
+    check(bias, sources, [reference], "bias", visit)
+    check(sd, sources, [reference], "sd", visit)
+    mean_prior(prior, sources, visit)
+    legend(figure)
     return figure

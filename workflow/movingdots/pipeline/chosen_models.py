@@ -18,6 +18,21 @@ class ChosenModels(NamedTuple):
     pooled: Model
     recovered: list[str]
 
+    @property
+    def _reference_first(self) -> list[Model]:
+        return sorted(self.fitted.values(), key=lambda model: model is not self.reference)
+
+    @property
+    def families(self) -> dict[str, list[str]]:
+        """Those that are fitted to the same trials, under the name of the first."""
+        by_trials: dict[bool, list[str]] = {}
+        for model in self._reference_first:
+            by_trials.setdefault(model.detects, []).append(model.name)
+        return {names[0]: names for names in by_trials.values()}
+
+    def with_prior(self, learned: bool = False) -> list[str]:
+        return [m.name for m in self._reference_first if m.prior and (m.looks_back or not learned)]
+
     def contained(self, design: Design) -> dict[str, str | None]:
         """Each model to fit, with the smaller one whose fit it starts from."""
         smaller_of: dict[str, str | None] = {}

@@ -2,7 +2,6 @@
 
 import pandas as pd
 
-from movingdots.analysis.outcomes import PREDICTED_MODELS
 from movingdots.config import Settings
 from movingdots.data.sitting import Design
 from movingdots.data.trials import (
@@ -72,19 +71,18 @@ def needs_of_trials(trials: pd.DataFrame, design: Design) -> Needs:
 
 
 def needs_of_models(models: ChosenModels, settings: Settings) -> Needs:
-    fitted, reference = list(models.fitted.values()), models.reference
-    kinds = [model.detects for model in fitted]
+    reference, families = models.reference.name, models.families
     needs: dict[str, tuple[object, str]] = {
-        "two models": (len(set(kinds)) < len(kinds), "no two models are fitted to the same trials"),
+        "two models": (
+            len(families) < len(models.fitted),
+            "no two models are fitted to the same trials",
+        ),
         "a rival": (
-            kinds.count(reference.detects) > 1,
-            f"no other model is fitted to {reference.name}'s trials",
+            len(families[reference]) > 1,
+            f"no other model is fitted to {reference}'s trials",
         ),
-        "a prior": (reference.prior, f"{reference.name} has no prior"),
-        "a predicted model": (
-            any(model.name in PREDICTED_MODELS for model in fitted),
-            f"neither {' nor '.join(PREDICTED_MODELS)} is fitted",
-        ),
+        "a prior": (models.with_prior(), "no fitted model has a prior"),
+        "a learned prior": (models.with_prior(learned=True), "no fitted model learns its prior"),
         "cross-validation": (settings["cross_validation"]["folds"], "cross_validation.folds is 0"),
         "recovery": (models.recovered, "recovery.models is empty"),
     }

@@ -36,6 +36,12 @@ class Plan:
     reference_model: str
     """The one whose parameters meet traits, groups, pooling and the figures."""
     pooled_model: str
+    families: dict[str, list[str]]
+    """The models that are fitted to the same trials, under the one that they are compared with."""
+    prior_models: list[str]
+    """Those that have a prior, the reference model first."""
+    learning_models: list[str]
+    """Those whose prior changes from trial to trial."""
     sittings: list[list[str]]
     """The included ones, each as its values of `keys`."""
     visits: list[str] = field(default_factory=list)

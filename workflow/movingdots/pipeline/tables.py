@@ -25,6 +25,7 @@ _TEXT = (
     "flag",
     "flags",
     "measure",
+    "condition",
 )
 
 

@@ -10,6 +10,7 @@ import yaml
 from markupsafe import Markup
 
 from movingdots import __version__
+from movingdots.analysis.verdict import leading_models
 from movingdots.config import Settings
 from movingdots.pipeline import catalogue, fingerprint
 from movingdots.pipeline.plan import Plan
@@ -103,6 +104,7 @@ def render_report(
         cited_in=cited_in,
         short_citation=short_citation,
         published=yaml.safe_load(published.read_bytes()) if plan.paper_design else None,
+        leading_models=leading_models(plan, tables.get("model_margins")),
         contrasts=_converged_contrasts(tables["staircases"], burn_in)
         if "staircases" in tables
         else [],

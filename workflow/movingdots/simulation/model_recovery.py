@@ -11,6 +11,7 @@ from movingdots.models.definition import Model
 from movingdots.seeding import stream
 from movingdots.simulation.design import PAPER
 from movingdots.simulation.recovery import draw_truth, synthetic_responses
+from movingdots.statistics.model_selection import best_shares
 
 
 def competitors(settings: Settings) -> dict[str, Model]:
@@ -37,9 +38,7 @@ def compete(
 
 def confusion_table(bics: pd.DataFrame) -> pd.DataFrame:
     """The share of people for whom each model has the lowest BIC; ties share a person."""
-    person = [bics["simulated"], bics["person"]]
-    wins = bics["bic"] - bics["bic"].groupby(person).transform("min") < 1e-6
-    shares = (wins / wins.groupby(person).transform("sum")).groupby(
-        [bics["simulated"], bics["fitted"]], sort=False
-    )
-    return shares.agg(share="mean", n="count").reset_index()
+    index = ["simulated", "person", "fitted"]
+    shares = best_shares(bics.set_index(index)["bic"].unstack()).stack().rename("share")
+    grouped = bics.join(shares, on=index).groupby(["simulated", "fitted"], sort=False)
+    return grouped["share"].agg(share="mean", n="count").reset_index()

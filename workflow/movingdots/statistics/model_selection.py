@@ -3,9 +3,13 @@
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy import integrate, special, stats
 
 from movingdots.circular import Array
+
+TIE = 1e-6
+"""Scores that differ by less are equal."""
 
 
 class Selection(NamedTuple):
@@ -47,3 +51,9 @@ def select_models(log_evidence: Array) -> Selection:
     risk = float(special.expit(null_evidence - free_energy))
     exceedance = _exceedance(counts)
     return Selection(counts, exceedance, risk, exceedance + risk * (1 / models - exceedance))
+
+
+def best_shares(costs: pd.DataFrame) -> pd.DataFrame:
+    """1 for the lowest in each row (person). Models that tie for someone share that person."""
+    best = costs.sub(costs.min(axis=1), axis=0) < TIE
+    return best.div(best.sum(axis=1), axis=0)
