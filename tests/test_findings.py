@@ -169,7 +169,7 @@ def test_a_verdict_that_rests_on_flagged_fits_says_so(tmp_path, kind, words):
     found = findings(tmp_path, people, fitted, groups=["arm"])
     summary = found.summary()
     assert "Higher AQ goes with a stronger prior" in summary
-    assert "The arm levels differ in σexp" in summary
+    assert "a difference by arm in σexp" in summary
     assert summary.count(f"The verdict on σexp rests on fits that are {words}") == 2
     assert "without those 10 of 30" in summary
     assert "Higher AQ goes with a broader likelihood" in summary
@@ -192,7 +192,7 @@ def test_three_groups_get_kruskal_wallis_and_then_pairs(tmp_path):
     p = stats.mannwhitneyu(control, patient, method="asymptotic").pvalue
     assert (row.p, row.p_bonferroni) == pytest.approx((p, p * 5 * 3))  # parameters and pairs
     assert re.search(
-        r"differ in σsens \([^)]*\): patient is above control; patient is above sibling\.",
+        r"by arm in σsens \([^)]*\): patient is above control; patient is above sibling\.",
         found.summary(),
     )
 
@@ -205,7 +205,7 @@ def test_a_group_of_one_and_a_group_without_values(tmp_path):
     row = found.row("group_comparison", measure="sigma_sens")
     assert (row.group_1, row.n_1, row.n_2, row.p) == ("9", 5, 1, pytest.approx(2 / 6))
     assert np.isnan(found.row("group_comparison", measure="alpha").p)
-    assert "do not differ significantly" in found.summary()
+    assert "no outcome differs significantly by arm" in found.summary()
 
 
 def test_no_test_counts_a_person_twice(tmp_path):

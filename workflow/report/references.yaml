@@ -1,6 +1,7 @@
 # The methods list each entry that their text cites, as in "Rigoux et al. 2014" or
 # "Wei and Stocker (2015)". In alphabetical order.
 Cornuet et al. 2012: "Cornuet J-M, Marin J-M, Mira A, Robert CP (2012). Adaptive multiple importance sampling. Scandinavian Journal of Statistics 39:798–812."
+DuMouchel & O'Brien 1989: "DuMouchel WH, O'Brien FL (1989). Integrating a robust option into a multiple regression computing environment. Computer Science and Statistics: Proceedings of the 21st Symposium on the Interface. American Statistical Association."
 Hahn & Wei 2024: "Hahn M, Wei X-X (2024). A unifying theory explains seemingly contradictory biases in perceptual estimation. Nature Neuroscience 27:793–804."
 Karvelis et al. 2018: "Karvelis P, Seitz AR, Lawrie SM, Seriès P (2018). Autistic traits, but not schizotypy, predict increased weighting of sensory information in Bayesian visual integration. eLife 7:e34115."
 Laquitaine & Gardner 2018: "Laquitaine S, Gardner JL (2018). A switching observer for human perceptual estimation. Neuron 97:462–474."

@@ -1,7 +1,7 @@
 """Behaviour by direction, for everyone and for parts of the cohort."""
 
 from collections.abc import Sequence
-from itertools import cycle, product
+from itertools import product
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -27,7 +27,8 @@ from movingdots.figures.canvas import (
 from movingdots.figures.visit_panels import panel_title, same_range
 from movingdots.pipeline.plan import Plan
 
-_ANSWERS = {"seen": "No stimulus, said DOTS", "unseen": "No stimulus, said NO DOTS"}
+_ANSWERS = {"seen": "No stimulus: seen", "unseen": "No stimulus: unseen"}
+_SPREAD = 0.025  # of the axis, over which curves are set aside so that no error bar hides another
 
 
 def _everyone(rows: pd.DataFrame) -> "pd.Series[bool]":
@@ -36,9 +37,12 @@ def _everyone(rows: pd.DataFrame) -> "pd.Series[bool]":
 
 def _side_by_side(ax: Axes, curves: Sequence[tuple[pd.DataFrame, str, str]]) -> None:
     """Each as (rows, colour, label). Different people need between-subject errors."""
-    for (rows, own_colour, label), marker in zip(curves, cycle(MARKERS)):
+    for place, (rows, own_colour, label) in enumerate(curves):
         if rows["n"].any():
-            error_curve(ax, rows.assign(error=rows["between_error"]), own_colour, label, marker)
+            reach = _SPREAD * (rows["direction"].max() - rows["direction"].min())
+            aside = rows["direction"] + reach * ((place + 0.5) / len(curves) - 0.5)
+            drawn = rows.assign(direction=aside, error=rows["between_error"])
+            error_curve(ax, drawn, own_colour, label, MARKERS[place % len(MARKERS)])
 
 
 def _label(ax: Axes, plan: Plan, measure: str) -> None:
@@ -74,7 +78,7 @@ def by_trait(sources: Sources) -> Figure:
         if content in _ANSWERS:
             _halves(ax, blank_at[visit].query("answer == @content"), plan)
             direction_axis(ax, plan, "Estimate (°)", whole_circle=True)
-            ax.set(ylabel=f"Share of estimates per {16 * plan.period / 360:g}°", ylim=(0, None))
+            ax.set(ylabel=f"Share per {16 * plan.period / 360:g}°", ylim=(0, None))
         else:
             _halves(ax, visits[visit].query("measure == @content"), plan)
             _label(ax, plan, content)

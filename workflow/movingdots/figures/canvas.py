@@ -205,8 +205,8 @@ def angle_name(period: float) -> str:
 
 
 def circle_axis(ax: Axes, period: float) -> None:
-    """An x axis that runs once around the circle."""
-    ax.set(xlim=(-period / 2, period / 2), xticks=np.linspace(-period / 2, period / 2, 5))
+    """An x axis that runs once around the circle, with room for a point at either end."""
+    ax.set(xticks=np.linspace(-period / 2, period / 2, 5), xlim=(-0.53 * period, 0.53 * period))
 
 
 def direction_axis(

@@ -51,12 +51,12 @@ def _over_time(sources: Sources, measure: str, label: str) -> Figure:
 
 def reaction_time(sources: Sources) -> Figure:
     frequent = directions(sources.plan.frequent_directions)
-    return _over_time(sources, "rt_ratio", f"Reaction time, {frequent} / other")
+    return _over_time(sources, "rt_ratio", f"Reaction time,\n{frequent} / other")
 
 
 def detection(sources: Sources) -> Figure:
     frequent = directions(sources.plan.frequent_directions)
-    return _over_time(sources, "detection_ratio", f"Fraction detected, {frequent} / other")
+    return _over_time(sources, "detection_ratio", f"Fraction detected,\n{frequent} / other")
 
 
 def hallucinations(sources: Sources) -> Figure:

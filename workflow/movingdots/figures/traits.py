@@ -24,7 +24,6 @@ from movingdots.figures.canvas import (
     panels,
     shown,
 )
-from movingdots.figures.visit_panels import panel_title
 from movingdots.figures.wording import number, p_phrase
 from movingdots.pipeline.plan import Plan
 
@@ -49,16 +48,19 @@ def _people(ax: Axes, points: pd.DataFrame, plan: Plan) -> None:
 
 
 def _key(figure: Figure, plan: Plan, flagged: bool) -> None:
+    grouping = f"{shown(plan.groups[0])}: " if plan.groups else ""
     handles = [
-        Line2D([], [], color=colour, marker=marker, ls="", ms=4, label=shown(level))
+        Line2D([], [], color=colour, marker=marker, ls="", ms=4, label=grouping + shown(level))
         for level, (colour, marker) in _looks(plan).items()
     ]
     if flagged:
         handles.append(
-            Line2D([], [], color=BLACK, marker="o", ls="", ms=4, mfc="none", label="Flagged fit")
+            Line2D(
+                [], [], color=BLACK, marker="o", ls="", ms=4, mfc="none", label="open: flagged fit"
+            )
         )
     if handles:
-        legend(figure, shown(plan.groups[0]) if plan.groups else None, handles)
+        legend(figure, handles=handles)
 
 
 def _grid(sources: Sources, traits: Sequence[str], measures: Sequence[str], robust: bool) -> Figure:
@@ -66,14 +68,16 @@ def _grid(sources: Sources, traits: Sequence[str], measures: Sequence[str], robu
     points = outcomes[outcomes["measure"].isin(measures)].dropna(subset="value")
     points = points.merge(sources.tables["trait_scores"], on=plan.keys)
     blocks = list(product(traits, each_visit(plan, sources.tables["correlations"])))
-    figure, grid = panels(len(blocks), len(measures), plan.simulated, 2.15)
+    figure, grid = panels(
+        len(blocks), len(measures), plan.simulated, 2.15 if len(blocks) < 3 else 1.5
+    )
     for (row, column), ax in np.ndenumerate(grid):
         (trait, (visit, tests)), measure = blocks[row], measures[column]
         test = tests[(tests["trait"] == trait) & (tests["measure"] == measure)].iloc[0]
         own = points[(points["trait"] == trait) & (points["measure"] == measure)]
         own = own[own["visit"] == visit] if visit else own
         _people(ax, own, plan)
-        ax.locator_params(axis="y", nbins=6, integer=measure == "hallucinations")
+        ax.locator_params(axis="y", nbins=5, integer=measure == "hallucinations")
         if np.isnan(test["spearman_p"]):
             result = "No test"
         elif robust:
@@ -83,8 +87,8 @@ def _grid(sources: Sources, traits: Sequence[str], measures: Sequence[str], robu
             result = f"r = {number(test['robust_r'])}, {p_phrase(test['resistant_p'])}"
         else:
             result = f"ρ = {number(test['spearman_rho'])}, {p_phrase(test['spearman_p'])}"
-        ax.set(xlabel=f"{shown(trait)} (n = {test['n']})", ylabel=axis_label(measure))
-        ax.set_title(f"{panel_title(visit)}\n{result}".strip())
+        label = shown(trait) + (f", visit {shown(visit)}" if visit else "")
+        ax.set(xlabel=f"{label} (n = {test['n']})", ylabel=axis_label(measure), title=result)
     _key(figure, plan, bool(points.loc[points["trait"].isin(traits), "flag"].count()))
     return figure
 
