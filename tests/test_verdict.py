@@ -90,8 +90,8 @@ def test_cross_validation_leads_and_a_disagreement_is_explained(bayesians):
     assert (row["heldout_difference"], row["heldout_best_for"]) == (78, 12)
     assert row["heldout_se"] == pytest.approx(np.sqrt(12 * 13))
     words = summary(tables, bayesians)
-    assert "BAYES_var describes people best. It leads BAYES by 78.0 ± 12.5 in held-out" in words
-    assert "for 12 of 12" in words
+    assert "BAYES_var describes people best. It is ahead of BAYES for 12 of 12 people" in words
+    assert "margin of 78.0 ± 12.5 in held-out log-likelihood" in words
     assert "By BIC, BAYES leads instead" in words
 
 

@@ -1,6 +1,7 @@
 """Sets one model's predictions beside the data."""
 
-import pandas as pd
+import pickle
+from pathlib import Path
 
 from job import Job
 from model_job import ModelJob
@@ -12,4 +13,4 @@ tables = predictive_checks(
     job.study, job.fits, model, job.settings["measures"], job.settings["seed"]
 )
 tables["distributions"] = distributions_table(job.study, job.fits, model)
-pd.to_pickle(tables, job.output.tables)
+Path(job.output.tables).write_bytes(pickle.dumps(tables))

@@ -6,4 +6,5 @@ from movingdots.analysis.model_comparison import differences_table
 job = Job()
 [name] = job.output
 scores = job.table("scores")
-job.write(**{name: differences_table(scores, job.params.column, name, job.study.plan)})
+plan = job.study.plan
+job.write(plan.simulated, **{name: differences_table(scores, job.params.column, name, plan)})

@@ -6,4 +6,5 @@ from job import Job
 
 job = Job()
 shares = list(map(pd.read_pickle, job.input.tables))
-job.write(**{name: pd.concat(share[name] for share in shares) for name in job.output})
+tables = {name: pd.concat(share[name] for share in shares) for name in job.output}
+job.write(job.study.plan.simulated, **tables)

@@ -45,7 +45,7 @@ def _panels(study: Study) -> _Panels:
     direction = np.concatenate([each.direction for each in sittings])
     used = np.concatenate([each.fitted() for each in sittings])
     frequent = np.array(plan.frequent_directions)
-    symmetric = np.isin(wrap(-frequent, plan.period), wrap(frequent, plan.period)).all()
+    symmetric = set(wrap(-frequent, plan.period)) == set(wrap(frequent, plan.period))
     mirrored = (direction < 0) & symmetric
     shown = pd.Series(np.where(mirrored, -direction, direction))[used]
 
@@ -53,7 +53,9 @@ def _panels(study: Study) -> _Panels:
     sizes = [len(study.design.levels[column]) for column in columns]
     for column, size in zip(columns, sizes, strict=True):
         cells = np.concatenate([each.columns[column] for each in sittings])
-        condition = condition * size + pd.Index(study.design.levels[column]).get_indexer(cells)
+        condition = condition * size + pd.Index(study.design.levels[column]).get_indexer(
+            pd.Index(cells)
+        )
     commonest = pd.Series(condition[used]).value_counts().index[:_MOST_PANELS]
     shown = shown[np.isin(condition[used], commonest)]
     count = min(_MOST_DIRECTIONS, _MOST_PANELS // len(commonest))

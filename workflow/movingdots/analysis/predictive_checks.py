@@ -125,7 +125,8 @@ def predictive_checks(
     plan, count = study.plan, len(study.plan.directions)
     fitted = list(fitted_sittings(model, fits, study.sittings))
     cells, parts = direction_cells(study), []
-    for visit in plan.visits or [None]:
+    visits: list[str | None] = [*plan.visits] or [None]
+    for visit in visits:
         people = [
             (fit, sitting, cells[key], stream(seed, "check", model.name, *key))
             for key, fit, sitting in fitted

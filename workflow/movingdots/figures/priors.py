@@ -1,5 +1,7 @@
 """Fitted priors: each person's, their mean, and how a learned one changes."""
 
+from typing import Any
+
 import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes
@@ -36,7 +38,7 @@ def _sitting_name(key: tuple[object, ...]) -> str:
     return ", visit ".join([literal(key[0]), *map(shown, key[1:])])
 
 
-def _shades(sources: Sources) -> dict[str, object]:
+def _shades(sources: Sources) -> dict[str, Any]:
     """The model's colour, or from pale to dark if the prior differs by condition."""
     table = sources.tables["priors"]
     conditions = table["condition"].fillna("").unique()
@@ -47,7 +49,7 @@ def _shades(sources: Sources) -> dict[str, object]:
     return dict(zip(conditions, ramp, strict=True))
 
 
-def _key(shades: dict[str, object]) -> list[Line2D]:
+def _key(shades: dict[str, Any]) -> list[Line2D]:
     named = {name: shade for name, shade in shades.items() if name}
     return [
         Line2D([], [], color=shade, label=condition_name(name)) for name, shade in named.items()
@@ -78,15 +80,24 @@ def mean_prior(ax: Axes, sources: Sources, visit: str | None) -> None:
     ax.set_ylabel("Mean prior (per °)")
 
 
+def _nobody(sources: Sources) -> Figure:
+    figure, [ax] = flow(1, sources.plan.simulated, 1, 0.8)
+    ax.text(0.5, 0.5, "No one's prior is informed by the data", ha="center")
+    ax.set_axis_off()
+    return figure
+
+
 def individuals(sources: Sources) -> Figure:
     people = sources.rows("priors", curve="participant").groupby(sources.plan.keys, sort=False)
+    if not people.ngroups:
+        return _nobody(sources)
     figure, axes = flow(people.ngroups, sources.plan.simulated, 4, 1.6, letters=False)
     for ax, (key, rows) in zip(axes, people, strict=True):
         _draw(ax, sources, rows)
         flags = rows.dropna(subset="density")["flag"].dropna().unique()
-        note = f"\n({flags[0]})" if len(flags) == 1 and ";" not in flags[0] else ""
-        note = note.replace("not informed by the data", "partly informed")
-        ax.set(title=_sitting_name(key) + (note or "\n(flagged)" * bool(len(flags))), ylabel="")
+        # Several flags, or that a part is not informed, would not fit over a panel.
+        note = flags[0] if len(flags) == 1 and len(flags[0]) < 12 else "flagged"
+        ax.set(title=_sitting_name(key) + f"\n({note})" * bool(len(flags)), ylabel="")
     figure.supylabel(_DENSITY)
     if handles := _key(_shades(sources)):
         legend(figure, handles=handles)
@@ -96,15 +107,14 @@ def individuals(sources: Sources) -> Figure:
 def over_time(sources: Sources) -> Figure:
     plan = sources.plan
     people = sources.tables["prior_over_time"].groupby(plan.keys, sort=False)
-    figure, axes = flow(max(people.ngroups, 1), plan.simulated, 1, 1.7)
     if not people.ngroups:
-        axes[0].text(0.5, 0.5, "No one's prior is informed by the data", ha="center")
-        axes[0].set_axis_off()
-    for ax, (key, rows) in zip(axes, people, strict=False):
+        return _nobody(sources)
+    figure, axes = flow(people.ngroups, plan.simulated, 1, 1.7)
+    for ax, (key, rows) in zip(axes, people, strict=True):
         grid = rows.pivot_table("density", "direction", "trial")
         shades = sns.light_palette(model_colour(rows["model"].iloc[0]), as_cmap=True)
         # A first few narrow peaks would leave all the rest pale.
-        top = rows["density"].quantile(0.995)
+        top = float(rows["density"].quantile(0.995))
         cells = ax.pcolormesh(
             grid.columns, grid.index, grid, cmap=shades, vmin=0, vmax=top, rasterized=True
         )

@@ -39,6 +39,8 @@ def compete(
 def confusion_table(bics: pd.DataFrame) -> pd.DataFrame:
     """The share of people for whom each model has the lowest BIC; ties share a person."""
     index = ["simulated", "person", "fitted"]
-    shares = best_shares(bics.set_index(index)["bic"].unstack()).stack().rename("share")
-    grouped = bics.join(shares, on=index).groupby(["simulated", "fitted"], sort=False)
+    shares = best_shares(bics.set_index(index)["bic"].unstack()).stack()
+    grouped = (
+        bics.set_index(index).assign(share=shares).groupby(["simulated", "fitted"], sort=False)
+    )
     return grouped["share"].agg(share="mean", n="count").reset_index()
