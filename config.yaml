@@ -56,8 +56,8 @@ fitting:
 pooling:
   model: null # of the hierarchical estimates; null for the reference model
 
-recovery: # always simulated, in the paper's design
-  models: [BAYES, BAYES_pi, BAYES_full]
+recovery: # always simulated: in the paper's design, and for your own cohort in its design too
+  models: [BAYES, BAYES_pi, BAYES_full] # for the paper's design; [] for no recovery at all
   participants: 80
   trials: 200 # low contrast
   no_stimulus_trials: 100 # more, for models of detection
@@ -66,8 +66,11 @@ model_recovery: # for `snakemake model_recovery`, with the trials of `recovery`
   participants: 20 # simulated from each model
 
 planning: # for `snakemake planning`
-  parameter: sigma_sens # the effect: a trait's correlation with this true parameter
-  correlation: -0.3
+  model: BAYES
+  parameter: sigma_sens # the one that the three effects are on
+  correlation: -0.3 # of a trait with its true value
+  difference: 0.5 # between two groups, or two visits, in SDs of its true value
+  reliability: 0.8 # of true values between visits
   participants: [40, 80, 160, 320]
   trials: [100, 200, 400, 800] # seen, at low contrast
   batches: 6 # independent repeats, whose scatter gives the error bars

@@ -18,7 +18,9 @@ set-resources:
   recover: { mem_mb: 500, runtime: 5 }
   compete: { mem_mb: 500, runtime: 10 }
   power_batch: { mem_mb: 500, runtime: 10 }
-  pooled: { runtime: 30 }
+  recover_in_cohort: { mem_mb: 500, runtime: 10 }
+  pooling_sample: { mem_mb: 500, runtime: 10 }
+  pooling_regression: { runtime: 30 }
   participant_pages: { runtime: 30 }
 
 # A fit takes less time than its submission, so each submission holds many, which share its
@@ -31,8 +33,14 @@ groups:
   recover: simulations
   compete: simulations
   power_batch: simulations
+  recover_in_cohort: cohort_recovery
+  pooling_sample: pooling_{round} # apart, since each round waits for the one before
 group-components:
   fits: 400
   folds: 200
   simulations: 8
+  cohort_recovery: 8
+  pooling_0: 12
+  pooling_1: 12
+  pooling_2: 50
   figures: 50

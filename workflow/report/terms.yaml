@@ -18,3 +18,4 @@ misfit: the largest gap between the share of a person's responses in any range a
 collapsed: said of a fitted prior that has shrunk to a point or whose modes have merged, so that its parameters measure nothing
 on a bound: at the lowest or highest value that the fit was allowed, so that the data say only "at least this far"
 sitting: one person's trials at one visit
+Pareto k: a measure of how far a few importance weights outweigh the rest; above 0.7 an estimate that rests on them is unreliable

@@ -1,24 +1,153 @@
-rule pooled:
-    """The hierarchical model. With no traits or groups, its table of effects stays in work/."""
+from movingdots.pooling import ROUNDS
+
+POOLING = f"{WORK}/pooling"
+SITTINGS_PER_JOB = 20
+
+
+def sitting_files(sittings):
+    paths = ["/".join(key) for key in sittings]
+    return {
+        "responses": [responses_file(path, plan().pooled_model) for path in paths],
+        "fits": [f"{OUT}/fits/{path}/{plan().pooled_model}.json" for path in paths],
+    }
+
+
+def sampled_sittings(wildcards):
+    return plan().sittings[int(wildcards.first) :][:SITTINGS_PER_JOB]
+
+
+def pooling_round(number):
+    firsts = range(0, len(plan().sittings), SITTINGS_PER_JOB)
+    return {
+        "aim": f"{POOLING}/aim/{number}.pickle",
+        "samples": [f"{POOLING}/samples/{number}/{first}.pickle" for first in firsts],
+    }
+
+
+def earlier_samples(wildcards):
+    number = int(wildcards.round) - 1
+    return [f"{POOLING}/samples/{number}/{wildcards.first}.pickle"] if number >= 0 else []
+
+
+def foci():
+    """Regressions are numbered, which keeps users' names out of paths."""
+    return [None, *plan().groups, *plan().traits]
+
+
+def findings_files(needed):
+    def files(wildcards):
+        numbers = [number for number, focus in enumerate(foci()) if not focus or needed(focus)]
+        return expand(rules.pooling_regression.output.findings, focus=numbers)
+
+    return files
+
+
+def recovered_sittings(wildcards):
+    """The synthetic people of one job take sittings from all through the cohort."""
+    sittings, people = plan().sittings, SETTINGS["recovery"]["participants"]
+    own = range(people)[int(wildcards.first) :][:PEOPLE_PER_JOB]
+    return [sittings[person * len(sittings) // people] for person in own]
+
+
+rule pooling_start:
+    """Where the population seems to lie, from the plain fits."""
     input:
+        unpack(lambda wildcards: sitting_files(plan().sittings)),
+    output:
+        aim=f"{POOLING}/aim/0.pickle",
+    params:
+        model=lambda wildcards: plan().pooled_model,
+    script:
+        "../scripts/pooling_start.py"
+
+
+rule pooling_sample:
+    """One round of sampling some sittings' likelihoods."""
+    input:
+        unpack(lambda wildcards: sitting_files(sampled_sittings(wildcards))),
+        aim=f"{POOLING}/aim/{{round}}.pickle",
+        samples=earlier_samples,
+    output:
+        samples=f"{POOLING}/samples/{{round}}/{{first}}.pickle",
+    params:
+        model=lambda wildcards: plan().pooled_model,
+    script:
+        "../scripts/pooling_sample.py"
+
+
+rule pooling_aim:
+    """Where the population seems to lie, from the round before."""
+    input:
+        unpack(lambda wildcards: pooling_round(int(wildcards.round) - 1)),
+    output:
+        aim=f"{POOLING}/aim/{{round}}.pickle",
+    wildcard_constraints:
+        round=r"[1-9]\d*",
+    script:
+        "../scripts/pooling_aim.py"
+
+
+rule pooling_regression:
+    """The population's posterior, with one trait or grouping or with none."""
+    input:
+        unpack(lambda wildcards: pooling_round(ROUNDS - 1)),
+        unpack(lambda wildcards: sitting_files(plan().sittings)),
         study=study_for("pooled"),
-        fits=fit_files(lambda plan: [plan.pooled_model]),
     output:
-        pooled=table("pooled"),
-        trait_effects=f"{WORK}/trait_effects.csv",
+        findings=f"{POOLING}/findings/{{focus}}.pickle",
+    params:
+        model=lambda wildcards: plan().pooled_model,
+        focus=lambda wildcards: foci()[int(wildcards.focus)],
     script:
-        "../scripts/pooled.py"
+        "../scripts/pooling_regression.py"
 
 
-rule trait_effects:
-    """Publishes that table."""
+for name, needed in {
+    "pooled": lambda focus: False,
+    "reliability": lambda focus: False,
+    "pooled_means": lambda focus: focus in plan().groups,
+    "trait_effects": lambda focus: True,
+}.items():
+
+    rule:
+        name:
+            name
+        input:
+            plan=study_for(name, "plan"),
+            findings=findings_files(needed),
+            fits=fit_files(lambda plan: [plan.pooled_model]),
+        output:
+            **tables(name),
+        script:
+            "../scripts/pooled.py"
+
+
+rule recover_in_cohort:
+    """Simulates and fits some people who are drawn from the pooled population."""
     input:
-        study=study_for("trait_effects"),
-        trait_effects=rules.pooled.output.trait_effects,
+        findings=f"{POOLING}/findings/0.pickle",
+        responses=lambda wildcards: sitting_files(recovered_sittings(wildcards))["responses"],
     output:
-        **tables("trait_effects"),
+        rows=f"{WORK}/cohort_recovery/{{first}}.json",
+    params:
+        model=lambda wildcards: plan().pooled_model,
     script:
-        "../scripts/trait_effects.py"
+        "../scripts/recover_in_cohort.py"
+
+
+rule cohort_recovery:
+    """Actual against recovered, in the cohort's own design."""
+    input:
+        plan=study_for("cohort_recovery", "plan"),
+        rows=expand(
+            rules.recover_in_cohort.output.rows,
+            first=range(0, SETTINGS["recovery"]["participants"], PEOPLE_PER_JOB),
+        ),
+    output:
+        summary=table("cohort_recovery"),
+        people=table("cohort_recovery_fits"),
+    script:
+        "../scripts/recovery_table.py"
 
 
 rule recover:
@@ -40,7 +169,8 @@ rule recovery_table:
             first=range(0, SETTINGS["recovery"]["participants"], PEOPLE_PER_JOB),
         ),
     output:
-        **tables("recovery", "recovery_fits"),
+        summary=table("recovery"),
+        people=table("recovery_fits"),
     script:
         "../scripts/recovery_table.py"
 
@@ -68,6 +198,6 @@ rule power_tables:
             batch=range(SETTINGS["planning"]["batches"]),
         ),
     output:
-        **tables("power", "estimation_error"),
+        **tables("power", "power_group", "power_change", "estimation_error"),
     script:
         "../scripts/power_tables.py"

@@ -233,7 +233,10 @@ properties:
     type: object
     additionalProperties: false
     properties:
-      parameter: { enum: [theta_exp, sigma_exp, sigma_sens, alpha] }
+      model: { type: string }
+      parameter: { type: string }
+      difference: { type: number, minimum: -3, maximum: 3 }
+      reliability: { type: number, minimum: 0, maximum: 0.99 }
       correlation: { type: number, minimum: -0.9, maximum: 0.9 }
       participants:
         { type: array, minItems: 1, uniqueItems: true, items: { type: integer, minimum: 10, maximum: 10000 } }

@@ -1,8 +1,10 @@
-"""Fits the hierarchical model."""
+"""Writes those of the hierarchical model's tables that the rule asks for."""
 
 from job import Job
 from movingdots.analysis.pooled import pooled_tables
+from pooling_job import PoolingJob, load
 
 job = Job()
-pooled, trait_effects = pooled_tables(job.study, job.fits, job.settings)
-job.write(pooled=pooled, trait_effects=trait_effects)
+assert job.plan
+tables = pooled_tables(job.plan, list(map(load, job.input.findings)), PoolingJob().plain)
+job.write(job.plan.simulated, **{name: tables[name] for name in job.output})

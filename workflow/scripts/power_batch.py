@@ -1,8 +1,10 @@
 """Simulates one batch for planning."""
 
-from base_job import BaseJob
+from model_job import ModelJob
 from movingdots.simulation.power import plan_batch
 
-job = BaseJob()
+job = ModelJob()
+planning = job.settings["planning"]
+model = job.model_as_defined(planning["model"], "planning.model")
 trials, batch = int(job.wildcards.trials), int(job.wildcards.batch)
-job.write_rows(plan_batch(trials, batch, job.settings["planning"], job.settings["seed"]))
+job.write_rows(plan_batch(model, trials, batch, planning, job.settings["seed"]))

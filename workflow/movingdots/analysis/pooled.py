@@ -1,58 +1,91 @@
 """The tables of the hierarchical model."""
 
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
 import pandas as pd
 
-from movingdots.analysis.between_people import ordered_levels
-from movingdots.analysis.fits import Fits
-from movingdots.config import Settings
-from movingdots.models import MODELS
-from movingdots.pipeline.study import Study
-from movingdots.pooling.hierarchy import Hierarchy
-from movingdots.pooling.person import Person
-from movingdots.statistics import MIN_PAIRS
+from movingdots.fitting.result import Fit
+from movingdots.pipeline.plan import Plan
+from movingdots.pooling.evidence import plain_values
+from movingdots.pooling.pool import Key, Pool
+from movingdots.pooling.posterior import Posterior
+from movingdots.pooling.regression import Regression, sittings_table
+from movingdots.pooling.scale import LatentScale
+from movingdots.pooling.surrogate import Normal
+from movingdots.statistics.reliability import icc_3_1
 
-_EFFECT_COLUMNS = [
-    "trait",
-    "parameter",
-    "slope",
-    "lower",
-    "upper",
-    "per",
-    "n",
-    "effective_draws",
-    "converged",
-]
+_COLUMNS = {
+    "pooled": "participant visit parameter estimate lower upper effective_draws converged plain "
+    "informed pareto_k misfit",
+    "trait_effects": "trait parameter slope lower upper per n effective_draws converged level "
+    "focus group visit informed verdict p_other_sign rhat adjusted_for left_out note",
+    "pooled_means": "grouping level visit parameter estimate lower upper n informed converged",
+    "reliability": "parameter method icc lower upper n informed converged",
+}
 
 
-def _covariates(study: Study, people: pd.DataFrame) -> dict[str, tuple["pd.Series[float]", str]]:
-    """Each trait and grouping as numbers, with what one unit of them is."""
-    covariates = {name: (people[name] / people[name].std(), "SD") for name in study.plan.traits}
-    for name in study.plan.groups:
-        first, second = ordered_levels(study.participants[name])
-        covariates[name] = (
-            people[name].map({first: 0.0, second: 1.0}),
-            f"group {second} minus group {first}",
-        )
-    return covariates
+class Findings(NamedTuple):
+    """Of one regression. Only the one with no trait or grouping has the last three."""
+
+    scale: LatentScale
+    effects: list[pd.DataFrame]
+    means: list[pd.DataFrame]
+    individuals: pd.DataFrame | None = None
+    reliability: pd.DataFrame | None = None
+    spread: Normal | None = None
+
+
+def findings(pool: Pool, plan: Plan, people: pd.DataFrame, focus: str | None) -> Findings:
+    """The effects of one trait or grouping, or with none the people and their visits."""
+    levels = plan.levels[focus] if focus in plan.groups else []
+    sittings = sittings_table(pool.keys, plan.visits)
+    posterior = Posterior(pool, Regression(sittings, people, focus, levels, plan.covariates))
+    found = Findings(
+        pool.scale, posterior.effects(), [] if focus in plan.traits else posterior.means()
+    )
+    if focus:
+        return found
+    return found._replace(
+        individuals=posterior.individuals(),
+        reliability=posterior.reliability(),
+        spread=posterior.spread(),
+    )
+
+
+def _plain_reliability(pooled: pd.DataFrame) -> pd.DataFrame:
+    rows = [
+        {"parameter": name}
+        | icc_3_1(own.pivot(index="participant", columns="visit", values="plain"))._asdict()
+        for name, own in pooled.groupby("parameter", sort=False)
+    ]
+    table = pd.DataFrame(rows)
+    return table.assign(method="plain", informed=table["icc"].notna(), converged=True)
 
 
 def pooled_tables(
-    study: Study, fits: Fits, settings: Settings
-) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Estimates beside the plain ones, and effects, for everyone who has a plain fit."""
-    plain = {name: fit for (name, _), fit in fits.items() if not fit.skipped}
-    people = {name: Person(study.responses(name), fit) for name, fit in plain.items()}
-    hierarchy = Hierarchy(MODELS[study.plan.pooled_model], people, settings["seed"])
-    pooled = hierarchy.estimates()
-    pooled["plain"] = [
-        (plain[name].parameters | {"sigma_m": plain[name].sigma_m})[parameter]
-        for name, parameter in zip(pooled["participant"], pooled["parameter"], strict=True)
-    ]
-    effects = [
-        hierarchy.effects(values).assign(trait=name, per=unit)
-        for name, (values, unit) in _covariates(study, study.participants.loc[list(plain)]).items()
-        if values.count() >= MIN_PAIRS and values.nunique() > 1
-    ]
-    return pooled, (pd.concat(effects) if effects else pd.DataFrame()).reindex(
-        columns=_EFFECT_COLUMNS
-    )
+    plan: Plan, found: Sequence[Findings], fits: Mapping[Key, Fit]
+) -> dict[str, pd.DataFrame]:
+    """`found` begins with the regression that has no focus."""
+    scale, _, _, individuals, icc, _ = found[0]
+    assert individuals is not None and icc is not None
+    keys = individuals[plan.keys].drop_duplicates().itertuples(index=False, name=None)
+    pooled = individuals.assign(plain=np.ravel([scale.vector(plain_values(fits[k])) for k in keys]))
+    parts = {
+        "pooled": [pooled],
+        "trait_effects": [
+            table.rename(columns={"estimate": "slope"}) for each in found for table in each.effects
+        ],
+        "pooled_means": [table for each in found for table in each.means],
+        "reliability": [
+            _plain_reliability(pooled),
+            icc.rename(columns={"estimate": "icc"}).assign(method="pooled"),
+        ],
+    }
+    return {
+        name: pd.concat(tables or [pd.DataFrame()]).reindex(
+            columns=[c for c in _COLUMNS[name].split() if plan.visits or c != "visit"]
+        )
+        for name, tables in parts.items()
+    }

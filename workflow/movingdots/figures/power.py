@@ -1,55 +1,52 @@
 """Power and estimation error, which are simulated whatever the cohort."""
 
-from itertools import cycle
-
+import pandas as pd
+import seaborn as sns
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from movingdots.figures.canvas import (
     BLACK,
-    FIRST,
-    SECOND,
-    THIRD,
+    MARKERS,
     Sources,
     axis_label,
+    colour,
+    flow,
     guide,
-    panels,
+    legend,
 )
 from movingdots.figures.wording import number
 
 
+def _curve(ax: Axes, rows: pd.DataFrame, x: str, y: str, shade: str, **style: str) -> None:
+    """With a standard error each way."""
+    ax.vlines(rows[x], rows[y] - rows["error"], rows[y] + rows["error"], shade, linewidth=0.8)
+    sns.lineplot(rows, x=x, y=y, color=shade, errorbar=None, markersize=4, ax=ax, **style)
+
+
 def power(sources: Sources) -> Figure:
-    planning, table = sources.settings["planning"], sources.tables["power"]
-    figure, [axes] = panels(1, 2, True, 3, sharey=True)
-    labels = {"participants": "Participants", "trials": "Seen low-contrast trials"}
-    for ax, (x, curve) in zip(
-        axes, [("participants", "trials"), ("trials", "participants")], strict=True
-    ):
-        styles = zip(cycle([BLACK, FIRST, THIRD, SECOND]), cycle("osv^D"))
-        for (level, rows), (colour, marker) in zip(table.groupby(curve), styles, strict=False):
-            ax.errorbar(
-                rows[x],
-                rows["power"],
-                rows["error"],
-                color=colour,
-                marker=marker,
-                markersize=3,
-                label=f"{level} {curve}",
-            )
+    planning = sources.settings["planning"]
+    symbol, size = axis_label(planning["parameter"], unit=False), number(planning["difference"])
+    titles = {
+        "power": f"Trait: r = {number(planning['correlation'])} with {symbol}",
+        "power_group": f"Groups: {size} SD in {symbol}",
+        "power_change": f"Change: {size} SD in {symbol}",
+    }
+    figure, axes = flow(len(titles), True, 3, 2.4)
+    for ax, (name, title) in zip(axes, titles.items(), strict=True):
+        for i, (trials, rows) in enumerate(sources.tables[name].groupby("trials")):
+            marker = MARKERS[i % len(MARKERS)]
+            _curve(ax, rows, "participants", "power", colour(i), marker=marker, label=str(trials))
         guide(ax, y=[0.8])
-        ax.set(xlabel=labels[x], ylim=(0, 1.02))
-        ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2)
-    symbol = axis_label(planning["parameter"], unit=False)
-    axes[0].set_ylabel(f"Power for r = {number(planning['correlation'])} with {symbol}")
+        ax.set(xlabel="Participants in all", ylabel="Power", ylim=(0, 1.02), title=title)
+    legend(figure, "Seen low-contrast trials a visit")
     return figure
 
 
 def estimation_error(sources: Sources) -> Figure:
     parameters = sources.tables["estimation_error"].groupby("parameter", sort=False)
-    figure, [axes] = panels(1, parameters.ngroups, True, 2.1)
+    figure, axes = flow(parameters.ngroups, True, 4, 2.1)
     for (parameter, rows), ax in zip(parameters, axes, strict=True):
-        ax.errorbar(
-            rows["trials"], rows["rmse"], rows["error"], color=BLACK, marker="o", markersize=3
-        )
-        ax.set(ylabel=f"RMSE of {axis_label(str(parameter))}", ylim=(0, None))
-    figure.supxlabel("Seen low-contrast trials", fontsize=8)
+        _curve(ax, rows, "trials", "rmse", BLACK, marker="o")
+        ax.set(xlabel="Seen trials", ylabel=f"RMSE of {axis_label(str(parameter))}", ylim=(0, None))
     return figure

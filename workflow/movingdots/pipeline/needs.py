@@ -84,13 +84,28 @@ def needs_of_models(models: ChosenModels, settings: Settings) -> Needs:
         "a prior": (models.with_prior(), "no fitted model has a prior"),
         "a learned prior": (models.with_prior(learned=True), "no fitted model learns its prior"),
         "cross-validation": (settings["cross_validation"]["folds"], "cross_validation.folds is 0"),
-        "recovery": (models.recovered, "recovery.models is empty"),
     }
     for name in models.available:
         unwanted = f"{name} is not among the config's models"
         needs[f"model {name}"] = name in models.fitted, models.unsupported.get(name, unwanted)
-        needs[f"recovery {name}"] = name in models.recovered, f"{name} is not among recovery.models"
     return _judged(needs)
+
+
+def needs_of_recovery(models: ChosenModels, design: Design, settings: Settings) -> Needs:
+    listed = {
+        f"recovery {name}": (name in models.recovered, f"{name} is not among recovery.models")
+        for name in models.available
+    }
+    needs = {
+        "recovery": (
+            design.frequent or {*models.recovered} & {*models.fitted},
+            "this study has neither the paper's design nor any of recovery.models",
+        ),
+        "cohort recovery": (settings["trials"], "the cohort is simulated in the paper's design"),
+    }
+    if not models.recovered:
+        needs = dict.fromkeys(needs, (False, "recovery.models is empty"))
+    return _judged({**listed, **needs})
 
 
 def needs_of_pooling(
@@ -102,6 +117,8 @@ def needs_of_pooling(
     least = TRIALS_PER_PARAMETER * len(free_parameters(models.pooled, design, motor_known))
     counts = seen(settled(low_contrast(trials))).groupby(keys_of(trials)).size()
     people = (counts >= least).groupby("participant").any().sum()
+    if not least:
+        return {"pooling": f"the config fixes every parameter of {name}"}
     return _judged(
         {"pooling": (people >= MIN_PAIRS, f"pooling needs {MIN_PAIRS} people with a {name} fit")}
     )
@@ -121,7 +138,6 @@ def needs_of_people(predictors: Predictors) -> Needs:
                 set(traits) - {main_trait},
                 f"there is no trait other than {main_trait}" if traits else no_traits,
             ),
-            "traits or groups": (traits or groups, "there are no traits or groups"),
             "groups": (groups, "there is no column that splits the cohort into groups"),
         }
     )

@@ -62,7 +62,10 @@ def make_plan(cohort: Cohort, exclusion: pd.DataFrame, settings: Settings) -> tu
     unmet = needs.needs_of_trials(trials, design) | needs.needs_of_people(predictors)
     models = choose_models(settings, design, unmet["hallucinations"])
     unmet |= needs.needs_of_models(models, settings)
+    unmet |= needs.needs_of_recovery(models, design, settings)
     unmet |= needs.needs_of_pooling(trials, design, models, motor_known)
+    effects = predictors.traits or predictors.groups or not unmet["visits"]
+    unmet["effects"] = None if effects else "there are no traits, groups or visits"
     left_out = predictors.left_out | {
         f"The model {n}": why for n, why in models.unsupported.items()
     }

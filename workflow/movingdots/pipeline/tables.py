@@ -26,6 +26,8 @@ _TEXT = (
     "flags",
     "measure",
     "condition",
+    "focus",
+    "adjusted_for",
 )
 
 

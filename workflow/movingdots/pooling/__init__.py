@@ -1,5 +1,8 @@
-"""A hierarchical model, which learns the population from the cohort.
+"""A hierarchical model, which learns the population from the cohort. See docs/pooling.md.
 
-Each person's parameters and motor noise are independent normal draws on the scales of
-`person.population_scales`, cut off at the bounds. A trait shifts the means. See docs/pooling.md.
+Each sitting's likelihood is sampled (`sample`) and summarised as a sum of bells (`surrogate`), in
+a few rounds that close in on the population (`pool`). Any `regression` on traits, groups and
+visits then costs no further likelihood: `gibbs` samples it, and `posterior` reads off the answers.
 """
+
+ROUNDS = 3

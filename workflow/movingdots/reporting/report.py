@@ -14,6 +14,7 @@ from movingdots.analysis.verdict import leading_models
 from movingdots.config import Settings
 from movingdots.pipeline import catalogue, fingerprint
 from movingdots.pipeline.plan import Plan
+from movingdots.reporting import effects
 from movingdots.reporting.contents import Contents
 from movingdots.reporting.glossary import Glossary
 from movingdots.reporting.markup import without_dead_links
@@ -96,6 +97,7 @@ def render_report(
         plan,
         settings,
         tables=tables,
+        **effects.context(tables, plan),
         planted=settings["simulation"] if simulated_here else None,
         rows=rows,
         contents=Contents(figures, table_files or {}, people, pages),

@@ -34,6 +34,16 @@ def synthetic_responses(
     return simulate(model, truth, unanswered, rng)
 
 
+def recovery_rows(
+    model: Model, person: int, actual: Mapping[str, float], recovered: Mapping[str, float]
+) -> list[dict[str, object]]:
+    names = {"model": model.name, "person": person}
+    return [
+        names | {"parameter": name, "actual": value, "recovered": recovered.get(name)}
+        for name, value in actual.items()
+    ]
+
+
 def recover(model: Model, person: int, recovery: Settings, seed: int) -> list[dict[str, object]]:
     """A row for each parameter of one synthetic person."""
     rng = stream(seed, "recovery", model.name, person)
@@ -41,14 +51,5 @@ def recover(model: Model, person: int, recovery: Settings, seed: int) -> list[di
     responses = synthetic_responses(
         model, truth, rng, recovery["trials"], recovery["no_stimulus_trials"]
     )
-    recovered = fit(model, responses).parameters
-    return [
-        {
-            "model": model.name,
-            "person": person,
-            "parameter": name,
-            "actual": truth[name],
-            "recovered": recovered.get(name),
-        }
-        for name in free_parameters(model, PAPER)
-    ]
+    actual = {name: truth[name] for name in free_parameters(model, PAPER)}
+    return recovery_rows(model, person, actual, fit(model, responses).parameters)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -49,7 +50,7 @@ def draw_value(
     low, high = parameter.bounds
     if parameter.kind == "width" and mean > _NARROWEST:
         low = max(low, _NARROWEST)
-    by_ratios = parameter.kind == "number" and parameter.logarithmic
+    by_ratios = _by_ratios(parameter)
     while True:
         deviation = correlation * trait + np.sqrt(1 - correlation**2) * rng.normal()
         value = (
@@ -70,9 +71,40 @@ def draw_person(
     }
 
 
-def linked_trait(name: str, values: Array, correlation: float, rng: np.random.Generator) -> Array:
-    """Z-scores of a trait that correlates with these true values of a parameter."""
-    mean, sd = MEAN_AND_SD[name]
-    return correlation * (values - mean) / sd + np.sqrt(1 - correlation**2) * rng.normal(
-        size=values.shape
+def _by_ratios(parameter: Parameter) -> bool:
+    return parameter.kind == "number" and parameter.logarithmic
+
+
+def z_score(parameter: Parameter, values: Any) -> Any:
+    """Of true values, in the population that they are drawn from."""
+    mean, sd = _mean_and_sd(parameter)
+    return np.log(values / mean) / np.log(_RATIO) if _by_ratios(parameter) else (values - mean) / sd
+
+
+def shifted(parameter: Parameter, value: float, sds: float) -> float:
+    """A true value, moved by so many of the population's SDs."""
+    moved = (
+        value * _RATIO**sds if _by_ratios(parameter) else value + sds * _mean_and_sd(parameter)[1]
     )
+    return float(np.clip(moved, *parameter.bounds))
+
+
+def second_visit(
+    parameters: Mapping[str, Parameter],
+    first: Mapping[str, float],
+    reliability: float,
+    rng: np.random.Generator,
+) -> dict[str, float]:
+    """The same person's true values on another day, from the same population."""
+    return {
+        name: draw_value(p, rng, trait=z_score(p, first[name]), correlation=reliability)
+        for name, p in {**parameters, "sigma_m": _SIGMA_M}.items()
+    }
+
+
+def linked_trait(
+    parameter: Parameter, values: Array, correlation: float, rng: np.random.Generator
+) -> Array:
+    """Z-scores of a trait that correlates with these true values of a parameter."""
+    noise = rng.normal(size=values.shape)
+    return correlation * z_score(parameter, values) + np.sqrt(1 - correlation**2) * noise
