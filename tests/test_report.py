@@ -43,7 +43,7 @@ OTHER = {
 def other_run(tmp_path_factory):
     """Orientations at two visits, a user's model, and one person who often answers at 90°."""
     folder, rng = tmp_path_factory.mktemp("other"), np.random.default_rng(5)
-    names = ["007", "a #1 é&", "crosser", "p4"]
+    names = ["007", "é (a)+1@", "crosser", "p4"]
     trials = pd.MultiIndex.from_product(
         [names, ["before", "after"], range(120)], names=["participant", "visit", "trial"]
     ).to_frame(index=False)
@@ -126,6 +126,7 @@ def test_each_number_in_a_link_of_the_summary_is_where_it_leads(mailed, results)
 def test_the_text_has_no_leftovers(mailed, results):
     text = mailed(results).evaluate(
         """() => { document.querySelectorAll('script, style, pre').forEach(e => e.remove());
+            document.querySelectorAll('li, td, dd, h3, p').forEach(e => e.append(' '));
             return document.body.textContent }"""
     )
     leftovers = (
@@ -193,8 +194,8 @@ def test_users_text_stays_text(mailed, other_run):
     assert page.locator("b, i").count() == 0
     assert AWKWARD in page.inner_text("#people")
     assert "Sees <i>what</i> is there." in page.inner_text("#methods")
-    page.click("#people >> text=a #1 é&")
-    expect(page.locator(".person:visible h2")).to_contain_text("a #1 é&")
+    page.click("#people >> text=é (a)+1@")
+    expect(page.locator(".person:visible h2")).to_contain_text("é (a)+1@")
 
 
 def test_another_design_is_not_told_what_it_lacks(mailed, other_run):
