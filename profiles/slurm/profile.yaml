@@ -3,8 +3,11 @@
 executor: slurm
 jobs: 50
 latency-wait: 60
+slurm-init-seconds-before-status-checks: 15
+# A submission names more jobs than one argument can hold.
+slurm-pass-command-as-script: true
 # sacct sees no job, and so no failure, where there is no accounting database. The plugin
-# still turns to it where squeue forgets finished jobs within two minutes.
+# still turns to it where squeue forgets finished jobs within 45 seconds.
 slurm-status-command: squeue
 
 # No job of a cohort of usual size needs more. runtime is in minutes.

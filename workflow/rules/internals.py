@@ -22,6 +22,7 @@ from run import ENVIRONMENT, Run
 from workers import SCRIPTS
 
 _RULES = Path(__file__).resolve().parent
+_SUBSAMPLE = 16  # as in the default profile
 _CONDA_ARGUMENT = 8  # of a rule's function
 
 
@@ -141,11 +142,6 @@ class _Adopter:
         for rule in self.names:  # before anyone can edit what the workers will import
             self.run.provenance.code(SCRIPTS / Path(rule.script).name)
         self.run.start(_python(jobs[0].conda_env.address) if self.uses_conda else None)
-        # Under a limit, each finished job leaves a timer that wakes the scheduler every second.
-        # No option turns that off. A cluster keeps its limit, as does a user who set a lower one.
-        limit = workflow.scheduling_settings.max_jobs_per_timespan
-        if limit and workflow.local_exec and limit.max_jobs >= 100 * limit.timespan:
-            workflow.scheduler.job_rate_limiter = None
         output = workflow.output_settings
         if not (self.is_module or output.verbose or output.printshellcmds or output.quiet):
             # Snakemake's --quiet would hide errors too, and from its log file as well.
@@ -179,6 +175,18 @@ class _Adopter:
 
         setattr(self.workflow, method, both)
 
+    def _tune_scheduler(self) -> None:
+        workflow, settings = self.workflow, self.workflow.scheduling_settings
+        if workflow.remote_exec and all(j.rule in self.names for j in workflow.dag.needrun_jobs()):
+            # A node reads no profile, and SLURM's plugin lets it run one job at a time.
+            workflow.global_resources["_nodes"] = 2 * workflow.cores
+            settings.subsample, settings.max_jobs_per_timespan = _SUBSAMPLE, None
+        # Under a limit, each finished job leaves a timer that wakes the scheduler every second.
+        # No option turns that off. A cluster keeps its limit, as does a user who set a lower one.
+        limit = settings.max_jobs_per_timespan
+        if limit and workflow.local_exec and limit.max_jobs >= 100 * limit.timespan:
+            settings.max_jobs_per_timespan = None
+
     def _prepare(self) -> None:
         """By now every Snakefile has been read. A module's own handlers would be ignored."""
         self._judge_by_provenance()
@@ -187,6 +195,7 @@ class _Adopter:
 
     def install(self) -> None:
         self._after("_prepare_dag", self._prepare)
+        self._after("_build_dag", self._tune_scheduler)
         self._after("execute", self._succeed)
 
 

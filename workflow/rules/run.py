@@ -19,7 +19,8 @@ class Run:
         self.folder, self.settings = folder, settings
         self.provenance = Provenance(folder, settings)
         self._lock: IO[str] | None = None
-        self._failures: list[str] = []
+        self._failures = folder / "work/failures"
+        """Files, since a job may fail on another machine."""
         model_files = [Path(name).expanduser() for name in settings["model_files"]]
         results_folder.check_inputs(folder, data_files + model_files)
 
@@ -42,6 +43,8 @@ class Run:
 
     def start(self, python: str | None) -> None:
         self._take_lock()
+        for file in self._failures.glob("*"):
+            file.unlink()
         if error := self._script(SCRIPTS / "preflight.py", "preflight", python).get("error"):
             refuse(error)
         if copy := results_folder.copy_unrecorded(self.folder):
@@ -58,7 +61,9 @@ class Run:
         if error := reply.get("error"):
             if not reply.get("refused"):
                 error = f"{recipe.name} failed. Its log is {self.log(recipe.name)}\n{error}"
-            self._failures.append(error.rstrip())
+            self._failures.mkdir(parents=True, exist_ok=True)
+            file = self._failures / fingerprint.of_bytes(recipe.name.encode())
+            file.write_text(error.rstrip(), encoding="utf-8", errors="backslashreplace")
             return False
         self.provenance.write(recipe, ingredients, reply["read"])
         for message in reply["said"]:
@@ -67,9 +72,10 @@ class Run:
 
     def explain_failures(self) -> bool:
         """Returns whether there were any."""
-        for failure in list(dict.fromkeys(self._failures))[:3]:
+        failures = {file.read_text(encoding="utf-8") for file in self._failures.glob("*")}
+        for failure in sorted(failures)[:3]:
             say(f"Error: {failure}")
-        return bool(self._failures)
+        return bool(failures)
 
     def finish(self, jobs: set[str]) -> None:
         """After a run that asked for the report, nothing stale is left in the folder."""
