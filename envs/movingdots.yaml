@@ -3,10 +3,8 @@ channels:
   - conda-forge
 dependencies:
   - python=3.12
-  - greenlet=3.5.6
   - jinja2=3.1.6
   - matplotlib-base=3.11.2
-  - nlopt=2.11.0
   - numpy=2.4.6
   - pandas=3.0.6
   - python-calamine=0.6.1

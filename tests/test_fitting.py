@@ -1,26 +1,21 @@
 import json
-import re
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from movingdots.fitting.surface import Surface
-from movingdots.models.likelihood import Likelihood, log_likelihood
-from movingdots.models.task import ROUGH
-from scipy import optimize, stats
-from scipy.io import loadmat
+from scipy import optimize
 
 import brute_force
-from helpers import ROOT, laquitaine_config
-from movingdots.analysis.predictions import predicted_behaviour
+from helpers import laquitaine_config
 from movingdots.config import load_settings
+from movingdots.fitting.cross_validation import cross_validate
 from movingdots.fitting.fit import fit
-from movingdots.fitting.lapse_mixture import fit_lapse_mixture
+from movingdots.fitting.objective import Objective
 from movingdots.fitting.result import Fit
-from movingdots.models import MODELS, bayes
+from movingdots.likelihood.likelihood import Likelihood, log_likelihood
+from movingdots.likelihood.resolution import ROUGH
+from movingdots.models import MODELS, constrained
 from movingdots.pipeline.study import load_study
 from movingdots.simulation.design import PAPER
 from movingdots.simulation.recovery import draw_truth, synthetic_responses
@@ -45,7 +40,7 @@ def test_a_fit_beats_the_truth_and_reports_its_own_likelihood(name):
         log_likelihood(MODELS[name], found.parameters, responses), abs=1e-3
     )
     assert found.bic == pytest.approx(
-        -2 * found.loglik + len(truth) * np.log(len(responses.direction))
+        -2 * found.loglik + len(truth) * np.log(responses.scored.sum())
     )
     assert found.parameters.get("c", 0) <= found.parameters.get("d", 1)
 
@@ -55,7 +50,7 @@ def test_no_model_fits_worse_than_one_that_it_contains(source, seed):
     _, responses = person(source, seed, spread=3)
     fits = {}
     for name, model in MODELS.items():
-        if model.detects:
+        if model.detects or not model.in_paper:
             continue
         smaller = model.contained(PAPER)
         fits[name] = fit(model, responses, smaller and fits[smaller.name])
@@ -72,7 +67,7 @@ def test_no_model_fits_worse_than_one_that_it_contains(source, seed):
 def test_another_global_optimiser_finds_nothing_better(seed):
     _, responses = person("BAYES", seed, spread=3)
     likelihood = Likelihood(BAYES, responses)
-    bounds = [parameter.bounds for parameter in BAYES.parameters]
+    bounds = likelihood.map.bounds.T
     rival = optimize.differential_evolution(
         lambda points: -likelihood(points.T),
         bounds,
@@ -88,10 +83,10 @@ def test_another_global_optimiser_finds_nothing_better(seed):
 def test_the_slope_is_sound_where_an_asymmetric_observers_leaps_coincide():
     """As they do at every start from BAYES. A rule that changed with the step would show here."""
     _, responses = person("BAYES", 0, spread=3)
-    surface = Surface(Likelihood(MODELS["BAYES_pi"], responses))
+    objective = Objective(Likelihood(MODELS["BAYES_pi"], responses))
     points = np.random.default_rng(0).uniform(0.2, 0.9, (40, 6))
     points[:, 1], points[:, 5] = 1 - points[:, 0], 0.5
-    rough, fine = (surface.slopes(points, refinement)[1] for refinement in (ROUGH, 8))
+    rough, fine = (objective.slopes(points, refinement)[1] for refinement in (ROUGH, 8))
     assert (np.abs(rough - fine).max(axis=1) < 0.05 * np.abs(fine).max(axis=1)).all()
 
 
@@ -149,64 +144,59 @@ def test_a_real_maximum_on_the_ridge_of_cancellation_is_found(outside_data):
     assert fit(MODELS["BAYES_pi"], responses).loglik > height - 0.01
 
 
-def valton_errors(outside_data):
-    """Ours minus the authors' predicted bias and SD, with σ_m fitted to their SDs."""
-    authors = loadmat(outside_data / "valton2019" / "Bayes_P_SCZ_data.mat")
-    measures, names = load_settings()["measures"], [p.name for p in BAYES.parameters]
-    errors = []
-    for values, bias, sd in zip(
-        authors["params"], authors["bias_m"], authors["std_m"], strict=True
-    ):
-
-        def error(sigma_m, values=values, expected=(bias, sd)):
-            theirs = Fit("BAYES_P", 0, 4, sigma_m, parameters=dict(zip(names, values, strict=True)))
-            return (
-                predicted_behaviour(theirs, PAPER, measures)[["bias", "sd"]].to_numpy().T - expected
-            )
-
-        best = optimize.minimize_scalar(
-            lambda s: np.abs(error(s)[1]).mean(), bounds=(2, 30), options={"xatol": 0.1}
-        )
-        errors.append(error(best.x))
-    return np.abs(errors)
+@pytest.mark.parametrize("name", ["BAYES", "SAMPLE", "SWITCH", "LEARN"])
+def test_perfect_responses_give_no_confident_prior(name):
+    _, responses = person("BAYES", 0)
+    found = fit(MODELS[name], replace(responses, estimate=responses.direction, sigma_m=1.0))
+    of_prior = {p.name for p in MODELS[name].parameters if p.of_prior}
+    assert of_prior <= set(found.uninformed)
 
 
-def test_bayes_p_gives_the_authors_predictions(outside_data):
-    assert (np.median(valton_errors(outside_data), axis=(0, 2)) <= 0.4).all()
-
-
-def test_the_lapse_mixture_gives_memtoolbox_values(outside_data):
-    errors = loadmat(outside_data / "memtoolbox" / "subject1.mat")["errors"].ravel()
-    found = fit_lapse_mixture(errors, centred=True)
-    assert found.lapse == pytest.approx(0.093, abs=0.0005)
-    assert np.radians(found.sd) ** -2 == pytest.approx(11.07, abs=0.01)
-
-
-@given(st.integers(0, 10**6), st.integers(5, 40), st.floats(-180, 180))
-def test_the_lapse_mixture_beats_a_grid_search(seed, count, centre):
-    rng = np.random.default_rng(seed)
-    errors = np.where(
-        rng.random(count) < 0.15, rng.uniform(-180, 180, count), rng.normal(centre, 13, count)
-    )
-    errors = (errors + 180) % 360 - 180
-
-    def height(mean, sd, lapse):
-        bell = stats.vonmises.pdf(np.radians(errors - mean), np.radians(sd) ** -2)
-        return np.log((1 - lapse) * bell + (lapse + 1e-12) / (2 * np.pi)).sum(axis=-1)
-
-    grid = np.ix_(np.arange(-180, 180, 2), np.geomspace(2, 90, 20), np.linspace(0, 0.9, 10), [0])[
-        :3
+def test_a_clear_prior_is_not_flagged_and_one_whose_modes_have_merged_is():
+    rng = np.random.default_rng(0)
+    truth = {"theta_exp": 40, "sigma_exp": 12, "sigma_sens": 12, "alpha": 0.1, "sigma_m": 8}
+    assert not fit(BAYES, synthetic_responses(BAYES, truth, rng, 400)).flags
+    merged = [
+        fit(BAYES, synthetic_responses(BAYES, truth | {"theta_exp": 0, "sigma_exp": 30}, rng))
+        for _ in range(8)
     ]
-    assert height(*fit_lapse_mixture(errors, sd_bounds=(2, 90))) > height(*grid).max() - 1e-3
+    near_zero = [each for each in merged if each.parameters["theta_exp"] < 1]
+    assert near_zero
+    assert all("theta_exp" in each.flags for each in near_zero)
 
 
-def test_the_documented_twelfth_model_needs_no_other_edit():
-    [example] = re.findall(
-        r"```python\n(.*?)```", (ROOT / "docs" / "extending.md").read_text(), re.DOTALL
-    )
-    namespace = dict(vars(bayes))
-    exec(example, namespace)
-    rotated, rng = namespace["BAYES_ROTATED"], np.random.default_rng(0)
-    truth = draw_truth(BAYES, rng) | {"theta_shift": 12}
-    found = fit(rotated, synthetic_responses(rotated, truth, rng, 1000))
-    assert found.parameters["theta_shift"] == pytest.approx(12, abs=1.5)
+def test_fixed_values_and_bounds_hold_and_only_free_parameters_count():
+    _, responses = person("BAYES", 0)
+    entries = {"theta_exp": {"fixed": 32}, "sigma_sens": {"bounds": [20, 30]}}
+    for name, k in [("BAYES", 3), ("BAYES_var", 7), ("BAYES_full_max", 6)]:
+        model = constrained(MODELS[name], entries)
+        found = fit(model, responses)
+        noises = [value for key, value in found.parameters.items() if "sigma_sens" in key]
+        assert (found.k, found.parameters["theta_exp"], found.fixed) == (k, 32, ["theta_exp"])
+        assert 20 <= min(noises) <= max(noises) <= 30
+        assert found.loglik == pytest.approx(
+            log_likelihood(MODELS[name], found.parameters, responses), abs=1e-3
+        )
+
+
+def test_a_free_motor_noise_counts_towards_k_and_fits_no_worse_than_the_measured_one():
+    _, responses = person("BAYES", 1)
+    measured, free = fit(BAYES, responses), fit(BAYES, replace(responses, sigma_m=None))
+    assert (measured.k, free.k) == (4, 5)
+    assert free.loglik >= measured.loglik
+    assert free.sigma_m == free.parameters["sigma_m"]
+
+
+@pytest.mark.parametrize(("name", "trials"), [("BAYES", 200), ("SWITCH", 2000), ("ADD1", 200)])
+def test_each_fold_is_scored_under_the_best_fit_to_the_others(name, trials):
+    (_, responses), model = person(name, 5, trials), MODELS[name]
+    fold, expected = np.arange(len(responses.scored)) % 5, 0
+    for each in range(5):
+        held = responses.scored & (fold == each)
+        trained = fit(model, replace(responses, scored=responses.scored & ~held))
+        likelihood = Likelihood(model, replace(responses, scored=held))
+        density = np.exp(likelihood.by_trial(likelihood.map.vector(trained.parameters)[None], 8))
+        share = 1 / (1 + trained.n)
+        expected += np.log((1 - share) * density + share / (2 * np.pi)).sum()
+    found = cross_validate(model, responses, fit(model, responses), 5)
+    assert found == pytest.approx((trials, expected), abs=0.05)

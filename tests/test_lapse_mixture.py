@@ -1,10 +1,13 @@
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from scipy import optimize, stats
+from scipy.io import loadmat
 
 from movingdots.analysis.measures import bias_and_sd, bias_and_sd_by_cell
 from movingdots.config import load_settings
-from movingdots.fitting.lapse_mixture import motor_noise
+from movingdots.fitting.lapse_mixture import fit_lapse_mixture, motor_noise
 
 MEASURES = load_settings()["measures"]
 
@@ -53,3 +56,28 @@ def test_a_density_gives_back_its_own_parameters():
 def test_perfect_responses_have_the_narrowest_sd():
     assert bias_and_sd(np.zeros(9), MEASURES) == pytest.approx((0, 2, 0))
     assert motor_noise(np.zeros(9)) == pytest.approx(1)
+
+
+def test_the_lapse_mixture_gives_memtoolbox_values(outside_data):
+    errors = loadmat(outside_data / "memtoolbox" / "subject1.mat")["errors"].ravel()
+    found = fit_lapse_mixture(errors, centred=True)
+    assert found.lapse == pytest.approx(0.093, abs=0.0005)
+    assert np.radians(found.sd) ** -2 == pytest.approx(11.07, abs=0.01)
+
+
+@given(st.integers(0, 10**6), st.integers(5, 40), st.floats(-180, 180))
+def test_the_lapse_mixture_beats_a_grid_search(seed, count, centre):
+    rng = np.random.default_rng(seed)
+    errors = np.where(
+        rng.random(count) < 0.15, rng.uniform(-180, 180, count), rng.normal(centre, 13, count)
+    )
+    errors = (errors + 180) % 360 - 180
+
+    def height(mean, sd, lapse):
+        bell = stats.vonmises.pdf(np.radians(errors - mean), np.radians(sd) ** -2)
+        return np.log((1 - lapse) * bell + (lapse + 1e-12) / (2 * np.pi)).sum(axis=-1)
+
+    grid = np.ix_(np.arange(-180, 180, 2), np.geomspace(2, 90, 20), np.linspace(0, 0.9, 10), [0])[
+        :3
+    ]
+    assert height(*fit_lapse_mixture(errors, sd_bounds=(2, 90))) > height(*grid).max() - 1e-3

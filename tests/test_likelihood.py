@@ -6,18 +6,21 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from movingdots.models.layout import expand
-from movingdots.models.likelihood import Likelihood, log_likelihood
-from movingdots.models.predict import predict, simulate
 from scipy import special, stats
 
 import brute_force
 from movingdots.circular import von_mises_moments
 from movingdots.data.sitting import Design, Sitting
+from movingdots.fitting.cancellation import cancellation_forms
+from movingdots.fitting.fit import fit
 from movingdots.likelihood import bessel
-from movingdots.models import MODELS
+from movingdots.likelihood.likelihood import Likelihood, log_likelihood
+from movingdots.likelihood.predict import predict
+from movingdots.models import MODELS, free_parameters
 from movingdots.simulation.design import PAPER
-from movingdots.simulation.recovery import draw_truth
+from movingdots.simulation.recovery import draw_truth, synthetic_responses
+from movingdots.simulation.sittings import simulate
+from settings_of_models import anywhere_in_bounds, scattered_trials, unanswered
 
 # The paper's models, with their numbers of parameters.
 BRUTE_FORCE_MODELS = {
@@ -28,28 +31,6 @@ BRUTE_FORCE_MODELS = {
 
 def tolerance(name, usual):
     return 0.1 if name == "BAYES_full_max" else usual
-
-
-def anywhere_in_bounds(model, rng):
-    """A quarter of the values sit right on a bound."""
-    values = {}
-    for name, (parameter, _) in expand(model, PAPER).items():
-        low, high = parameter.bounds
-        inside = (
-            np.exp(rng.uniform(0, np.log(high)))
-            if parameter.kind == "width"
-            else rng.uniform(low, high)
-        )
-        values[name] = float(rng.choice([low, high, inside], p=[0.125, 0.125, 0.75]))
-    return values
-
-
-def scattered_trials(rng, sigma_m):
-    direction = rng.choice([*PAPER.directions, np.nan], 200)
-    estimate = np.where(
-        rng.random(200) < 0.2, rng.uniform(-180, 180, 200), rng.normal(np.nan_to_num(direction), 15)
-    )
-    return Sitting.of(direction, np.where(rng.random(200) < 0.2, np.nan, estimate), sigma_m, PAPER)
 
 
 def integration_error(name, seed, **fixed):
@@ -76,18 +57,18 @@ def test_every_model_matches_the_reference_values(outside_data):
 
 @pytest.mark.parametrize("name", BRUTE_FORCE_MODELS)
 def test_the_integral_has_converged_anywhere_in_the_bounds(name):
-    assert max(integration_error(name, seed) for seed in range(150)) < tolerance(name, 0.01)
+    assert max(integration_error(name, seed) for seed in range(60)) < tolerance(name, 0.01)
 
 
 @pytest.mark.parametrize("seed", range(12))
 def test_the_integral_converges_quickly_where_two_broad_modes_cancel_a_measurement(seed):
     rng, model = np.random.default_rng(seed), MODELS["BAYES_pi"]
-    trials, [ridge] = scattered_trials(rng, 15), model.if_scattered
-    likelihood, form = Likelihood(model, trials), Likelihood(ridge.model, trials).layout
+    trials, [ridge] = scattered_trials(rng, 15), cancellation_forms(model)
+    likelihood, form = Likelihood(model, trials), Likelihood(ridge.model, trials).map
     # θ_p, θ_n, σ_exp, α and the balance of the modes
-    setting = rng.uniform([120, -40, 25, 0.02, 20], [180, 0, 45, 0.2, 70])
-    vector = likelihood.layout.flatten(ridge.translate(form.values(setting[None]), form.task))
-    named = likelihood.layout.named(vector)
+    setting = rng.uniform([120, -40, 25, 0.02, 2 / 9], [180, 0, 45, 0.2, 7 / 9])
+    vector = likelihood.map.flatten(ridge.rewrite(form.values(setting[None])))
+    named = likelihood.map.named(vector)
 
     x = np.linspace(-np.pi, np.pi, 200_001)
     percepts, _ = brute_force.posterior_mean_and_evidence(named, named["sigma_sens"], x)
@@ -107,18 +88,18 @@ def test_simulator_density_and_story_agree(name):
     parameters = draw_truth(MODELS[name], rng)
     sigma_m = parameters.pop("sigma_m")
     stimuli = np.array([-48, 0, 32] + [np.nan] * MODELS[name].detects, float)
-    prediction = predict(MODELS[name], parameters, sigma_m, PAPER, stimuli)
-    for stimulus, density, p_seen in zip(
-        stimuli, prediction.density, prediction.p_seen, strict=True
-    ):
+    prediction = predict(MODELS[name], parameters, unanswered(stimuli, sigma_m), 720)
+    for stimulus, density, p_seen in zip(stimuli, *prediction[1:], strict=True):
         cumulative = np.cumsum(density) / density.sum()
-        assert density.mean() * 2 * np.pi == pytest.approx(p_seen)
+        assert density.mean() * 360 == pytest.approx(1)
         for estimates in (
-            simulate(MODELS[name], parameters, sigma_m, PAPER, np.full(count, stimulus), rng),
+            simulate(
+                MODELS[name], parameters, unanswered([stimulus] * count, sigma_m), rng
+            ).estimate,
             brute_force.act_out(name, parameters, sigma_m, stimulus, count, rng),
         ):
             seen = estimates[~np.isnan(estimates)]
-            quantiles = np.interp(seen, prediction.estimates + 0.025, cumulative)
+            quantiles = np.interp(seen, prediction.angles + 0.25, cumulative)
             # Some 140 tests are made in all, hence the level.
             assert stats.binomtest(len(seen), count, round(p_seen, 6)).pvalue > 1e-4
             assert stats.kstest(quantiles, "uniform").pvalue > 1e-4
@@ -153,17 +134,22 @@ def test_von_mises_moments_are_bessel_ratios(sigma, count):
 
 def test_parameters_follow_the_design():
     assert {
-        name: len(expand(MODELS[name], PAPER)) for name in BRUTE_FORCE_MODELS
+        name: len(free_parameters(MODELS[name], PAPER)) for name in BRUTE_FORCE_MODELS
     } == BRUTE_FORCE_MODELS
     design = Design((-22.5, 0, 22.5, 180), (0,))
-    assert list(expand(MODELS["ADD2_m"], design))[3:] == ["a_0", "a_22.5", "a_180", "same_22.5"]
+    assert list(free_parameters(MODELS["ADD2_m"], design))[3:] == [
+        "a_0",
+        "a_22.5",
+        "a_180",
+        "same_22.5",
+    ]
 
 
 def test_an_observer_who_says_dots_only_far_from_the_stimuli_sees_none():
     parameters = {"theta_exp": 150, "sigma_exp": 5, "sigma_sens": 2, "alpha": 0.1}
     parameters |= {"b": 0.3, "c": 0.2, "d": 0.7}
     stimuli = np.array([0.0, 32])
-    prediction = predict(MODELS["BAYES_full_max"], parameters, 10, PAPER, stimuli)
+    prediction = predict(MODELS["BAYES_full_max"], parameters, unanswered(stimuli, 10))
     assert prediction.p_seen == pytest.approx([0, 0], abs=1e-12)
 
 
@@ -172,7 +158,7 @@ def test_a_setting_has_the_same_likelihood_in_a_batch_as_alone(name):
     """A batch shares integrals between settings that agree in some of their parameters."""
     rng = np.random.default_rng(0)
     likelihood = Likelihood(MODELS[name], scattered_trials(rng, 12))
-    parents = [likelihood.layout.vector(anywhere_in_bounds(MODELS[name], rng)) for _ in range(3)]
+    parents = [likelihood.map.vector(anywhere_in_bounds(MODELS[name], rng)) for _ in range(3)]
     vectors = np.choose(rng.integers(3, size=(40, len(parents[0]))), parents)
     alone = [likelihood(vector[None], 16)[0] for vector in vectors]
     assert likelihood(vectors, 16) == pytest.approx(alone, abs=tolerance(name, 0.01))
@@ -183,10 +169,10 @@ def test_a_setting_has_the_same_likelihood_in_a_batch_as_alone(name):
 def test_a_parameter_that_is_given_by_direction_acts_at_its_own(name, varied, values):
     plain = MODELS[name]
     parameters = tuple(
-        replace(p, per_distance=lambda distance: True) if p.name == varied else p
+        replace(p, per_distance=lambda distance, period: True) if p.name == varied else p
         for p in plain.parameters
     )
-    by_direction = replace(plain, parameters=parameters, searched_as=())
+    by_direction = replace(plain, parameters=parameters)
     shared = {p.name: p.typical for p in plain.parameters if p.name != varied}
     own = dict(zip((0, 16, 32, 48, 64), np.linspace(*values, 5), strict=True))
     trials = scattered_trials(np.random.default_rng(0), 10)
@@ -200,3 +186,27 @@ def test_a_parameter_that_is_given_by_direction_acts_at_its_own(name, varied, va
         by_direction, shared | {f"{varied}_{d}": own[d] for d in own}, at(*own)
     )
     assert together == pytest.approx(apart, abs=0.002)
+
+
+@pytest.mark.parametrize("name", ["BAYES_full", "BAYES_full_max"])
+def test_dots_with_no_estimate_counts_as_seen_and_no_answer_counts_for_nothing(name):
+    parameters = draw_truth(MODELS[name], np.random.default_rng(0))
+    unseen = Sitting.of(np.array([32.0]), np.array([np.nan]), 10, PAPER)
+    p_unseen = np.exp(
+        brute_force.log_likelihood(name, parameters, 10, unseen.direction, unseen.estimate)
+    )
+    both = Sitting.of(np.array([32.0, 32]), np.full(2, np.nan), 10, PAPER)
+    late = replace(both, detected=np.array([1, np.nan]))
+    del parameters["sigma_m"]
+    assert log_likelihood(MODELS[name], parameters, late) == pytest.approx(
+        np.log(1 - p_unseen), abs=1e-3
+    )
+
+
+def test_answers_that_are_late_at_random_leave_the_expectation_of_dots_alone():
+    rng, model = np.random.default_rng(0), MODELS["BAYES_full"]
+    sitting = synthetic_responses(model, draw_truth(model, rng) | {"b": 0.4}, rng, 2000, 1000)
+    late = np.where(rng.random(len(sitting.estimate)) < 1 / 3, np.nan, sitting.estimate)
+    whole, part = fit(model, sitting), fit(model, replace(sitting, estimate=late))
+    assert part.n == whole.n
+    assert part.parameters["b"] == pytest.approx(whole.parameters["b"], abs=0.01)

@@ -7,15 +7,12 @@ import numpy as np
 
 from movingdots.circular import TAU, Array
 from movingdots.data.sitting import Sitting
-from movingdots.fitting.fit import maximise
+from movingdots.fitting.maximum import maximum_near
 from movingdots.fitting.objective import Objective
 from movingdots.fitting.result import Fit
-from movingdots.fitting.search import find_peaks, polish
 from movingdots.likelihood.likelihood import Likelihood
 from movingdots.models.definition import Model
 
-# With this many trials, a fold's maximum lies by the whole sitting's or shows in a sweep from it.
-_MANY_TRIALS = 1500
 _REFINEMENT = 8
 
 
@@ -25,17 +22,13 @@ class HeldOut(NamedTuple):
     """NaN if the model was not fitted."""
 
 
-def _trained(model: Model, training: Sitting, whole: Array, effort: int) -> Array:
-    """The maximum-likelihood vector for the training trials."""
-    if not len(whole):
-        return whole
+def _trained(model: Model, training: Sitting, seeds: list[Array], effort: int) -> Array:
+    """The maximum for the training trials, which lies by one of the whole sitting's maxima."""
+    if not len(seeds[0]):  # the config has fixed every parameter
+        return seeds[0]
     objective = Objective(Likelihood(model, training))
     own = objective.likelihood.map
-    if objective.likelihood.n < _MANY_TRIALS:
-        vector = maximise(objective, training, effort=effort).vector
-    else:
-        best = max(find_peaks(objective, [whole], effort, everywhere=False), key=lambda p: p.height)
-        vector = polish(objective, best.point).vector
+    vector = maximum_near(objective, training, seeds, effort)
     # What only the held-out trials could inform must not come from them.
     return np.where(own.informed, vector, own.typical)
 
@@ -47,7 +40,8 @@ def cross_validate(
     if fit.skipped:
         return HeldOut(fit.n, np.nan)
     likelihood = Likelihood(model, sitting)
-    rows, whole = likelihood.rows, likelihood.map.vector(fit.parameters)
+    rows = likelihood.rows
+    seeds = [likelihood.map.vector(each) for each in [fit.parameters, *fit.other_maxima]]
     fold = rows.argsort().argsort() % folds
     guessing = np.where(sitting.seen[rows], 360 / sitting.design.period / TAU, 1)
     guessing = guessing / (2 if model.detects else 1)  # who guesses says DOTS half the time
@@ -55,7 +49,7 @@ def cross_validate(
     for held in (fold == each for each in np.unique(fold)):
         scored = sitting.scored.copy()
         scored[rows[held]] = False
-        vector = _trained(model, replace(sitting, scored=scored), whole, effort)
+        vector = _trained(model, replace(sitting, scored=scored), seeds, effort)
         density = np.exp(likelihood.by_trial(vector[None], _REFINEMENT)[0, held])
         # Or one lapse that the training trials lacked would cost 23.
         epsilon = 1 / (1 + np.count_nonzero(~held))

@@ -1,80 +1,164 @@
-"""One local search."""
+"""Local searches in the unit cube, held in arrays so that one NumPy call steps them all.
 
-import math
+Each is a trust-region Newton search. Its curvature is the outer product of the trials' scores
+(Berndt, Hall, Hall & Hausman 1974), which the gradient gives for nothing, corrected by BFGS
+where the model is wrong. That takes about half the steps of a general optimiser.
+"""
+
+from dataclasses import dataclass
 from typing import NamedTuple
 
-import nlopt
 import numpy as np
-from greenlet import getcurrent, greenlet
 
 from movingdots.circular import Array
 
-_MAX_STEPS = 70
-# At a kink SLSQP can spend all its steps on line searches that gain next to nothing.
-_STALL_STEPS, _STALL_GAIN = 8, 3e-4
+_FIRST_RADIUS, _LARGEST_RADIUS = 0.2, 0.5
+_RIDGE = 0.05
+"""The least curvature, which keeps a parameter with no effect from making a matrix singular."""
+_MEMORY = 1.0
+"""A correction fades over steps that are longer than this many standard errors."""
+_DAMPINGS = np.append(0, 2.0 ** np.arange(-9, 1))[:, None]
+_LEAST_SHARE = 0.2
+"""One step leaves at least this share of the curvature along it."""
+HISTORY = 8
 
 
-class Peak(NamedTuple):
+class Slopes(NamedTuple):
+    """At some points, one a row."""
+
+    height: Array
+    gradient: Array
+    information: Array
+
+
+def _times(matrices: Array, vectors: Array) -> Array:
+    return (matrices @ vectors[..., None])[..., 0]
+
+
+def _outer(vectors: Array, divisors: Array) -> Array:
+    return vectors[:, :, None] * (vectors / divisors[:, None])[:, None]
+
+
+def _root(information: Array) -> Array:
+    identity = np.eye(information.shape[1])
+    return np.linalg.cholesky(information * (1 + 1e-9 * identity) + _RIDGE * identity)
+
+
+def _within(radius: Array, curvature: Array, gradient: Array) -> Array:
+    """The least damped Newton step that is no longer than the radius."""
+    values, axes = np.linalg.eigh(curvature)
+    along = gradient[:, None] @ axes
+    enough = np.sqrt(np.vecdot(gradient, gradient)) / radius
+    steps = along / (np.abs(values[:, None]) + 1e-12 + _DAMPINGS * enough[:, None, None])
+    lengths = np.sqrt(np.vecdot(steps, steps))
+    least = np.arange(len(steps)), (lengths < 1.3 * radius[:, None]).argmax(axis=1)
+    return _times(axes, steps[least])
+
+
+@dataclass
+class LocalSearches:
+    """Every field has a row for each search."""
+
     point: Array
-    height: float
+    """The highest so far."""
+    height: Array
+    gradient: Array
+    root: Array
+    """The Cholesky factor of the information there."""
+    correction: Array
+    """The curvature, in coordinates in which the information is the identity."""
+    radius: Array
+    wanted: Array
+    promise: Array
+    """The gain that `wanted` should bring."""
+    history: Array
+    """The heights before each of the latest steps, oldest first."""
+    steps: Array
 
+    @classmethod
+    def starting(cls, points: Array, slopes: Slopes) -> "LocalSearches":
+        count, size = points.shape
+        return cls(
+            points,
+            slopes.height,
+            slopes.gradient,
+            _root(slopes.information),
+            np.tile(np.eye(size), (count, 1, 1)),
+            np.full(count, _FIRST_RADIUS),
+            points,
+            np.zeros(count),
+            np.full((count, HISTORY), -np.inf),
+            np.zeros(count),
+        )
 
-class LocalSearch:
-    """One run of NLopt's SLSQP, in a coroutine that pauses for each evaluation."""
+    def __len__(self) -> int:
+        return len(self.point)
 
-    def __init__(self, start: Array, information: Array, tolerance: float) -> None:
-        self.wanted = start
-        self.best = Peak(start, -np.inf)
-        self.history: list[float] = []
-        """The best height after each evaluation."""
-        self._asked, self._answer = b"", (-np.inf, start)
-        # In units of about one standard error, the first step is already a good one.
-        self._scale = np.sqrt(information.clip(30, 1e5))
-        self._optimiser = nlopt.opt(nlopt.LD_SLSQP, len(start))
-        self._optimiser.set_lower_bounds(0)
-        self._optimiser.set_upper_bounds(self._scale)
-        self._optimiser.set_max_objective(self._ask)
-        self._optimiser.set_ftol_abs(tolerance)
-        self._optimiser.set_maxeval(_MAX_STEPS)
-        # Stopping on round-off is ordinary, and the best point is recorded here anyway.
-        self._optimiser.set_exceptions_enabled(False)
-        self._caller = getcurrent()
-        self._run = greenlet(self._optimise)
-        self._run.switch(start * self._scale)
+    def __getitem__(self, rows: Array) -> "LocalSearches":
+        return LocalSearches(*(field[rows] for field in vars(self).values()))
 
-    @property
-    def finished(self) -> bool:
-        return bool(self._run.dead)
+    def __add__(self, other: "LocalSearches") -> "LocalSearches":
+        return LocalSearches(
+            *map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True))
+        )
 
-    def _optimise(self, start: Array) -> None:
-        self._optimiser.optimize(start)
-        del self._optimiser  # it refers back to this search, where the collector cannot see
+    def gain_over(self, steps: int) -> Array:
+        """In the latest steps; infinite until there have been so many."""
+        return self.height - self.history[:, -steps]
 
-    def _ask(self, scaled: Array, gradient_out: Array) -> float:
-        # After a line search, SLSQP asks for its last point again.
-        if (asked := scaled.tobytes()) != self._asked:
-            self._asked, self.wanted = asked, scaled / self._scale
-            self._answer = self._caller.switch()
-        height, gradient = self._answer
-        if gradient_out.size:
-            np.divide(gradient, self._scale, out=gradient_out)
-        return height
+    def tell(self, slopes: Slopes) -> None:
+        """Gives the evaluation of `wanted`."""
+        step, gain = self.wanted - self.point, slopes.height - self.height
+        length, higher = np.sqrt(np.vecdot(step, step)), gain > 0
+        achieved = gain / np.maximum(self.promise, 1e-12)
+        self.radius = np.where(
+            achieved < 0.2,
+            length * np.where(achieved < -1, 0.3, 0.5),
+            np.where(achieved > 0.6, np.maximum(self.radius, 2 * length), self.radius),
+        ).clip(1e-9, _LARGEST_RADIUS)
+        fall = self.gradient - slopes.gradient
+        self.history = np.column_stack([self.history[:, 1:], self.height])
+        self.steps = self.steps + 1
+        self.point = np.where(higher[:, None], self.wanted, self.point)
+        self.height = np.where(higher, slopes.height, self.height)
+        self.gradient = np.where(higher[:, None], slopes.gradient, self.gradient)
+        self.root = np.where(higher[:, None, None], _root(slopes.information), self.root)
+        self._correct(
+            (step[:, None] @ self.root)[:, 0], np.linalg.solve(self.root, fall[..., None])[..., 0]
+        )
 
-    def tell(self, height: float, gradient: Array) -> None:
-        """Gives the evaluation of `wanted`, and runs on to the next."""
-        if height > self.best.height:
-            self.best = Peak(self.wanted, height)
-        self.history.append(self.best.height)
-        self._run.switch(height, gradient)
-        stalled = self.gain_over(_STALL_STEPS) < _STALL_GAIN
-        if stalled or not math.isfinite(sum(self.wanted.tolist())):
-            self.stop()
+    def _correct(self, step: Array, fall: Array) -> None:
+        """Powell's damped BFGS update, which keeps the curvature positive."""
+        identity = np.eye(step.shape[1])
+        near = 1 / (1 + np.vecdot(step, step) / _MEMORY**2)
+        expected = _times(self.correction, step)
+        square, met = np.vecdot(step, expected) + 1e-30, np.vecdot(step, fall)
+        share = np.minimum((1 - _LEAST_SHARE) * square / np.maximum(square - met, 1e-30), 1)
+        fall = expected + share[:, None] * (fall - expected)
+        updated = (
+            self.correction
+            - _outer(expected, square)
+            + _outer(fall, np.maximum(np.vecdot(step, fall), _LEAST_SHARE * square))
+        )
+        self.correction = identity + near[:, None, None] * (updated - identity)
 
-    def gain_over(self, steps: int) -> float:
-        """In the latest evaluations; infinite until there have been so many."""
-        return self.history[-1] - self.history[-1 - steps] if len(self.history) > steps else np.inf
-
-    def stop(self) -> None:
-        while not self.finished:
-            self._optimiser.force_stop()
-            self._run.switch(self.best.height, np.zeros_like(self._scale))
+    def propose(self) -> None:
+        """Sets `wanted`, and its promise."""
+        point, gradient = self.point, self.gradient
+        curvature = self.root @ self.correction @ self.root.mT
+        free = np.where(gradient > 0, point < 1, point > 0)
+        step = np.zeros(point.shape)
+        # A coordinate that a step would take out of the cube stops on its face, and is held.
+        for _ in range(3):
+            pull = (gradient - _times(curvature, step)) * free
+            step = step + free * _within(
+                self.radius, curvature * free[:, None] * free[..., None], pull
+            )
+            wanted = (point + step).clip(0, 1)
+            if not (stopped := wanted != point + step).any():
+                break
+            free &= ~stopped
+            step = (wanted - point) * ~free
+        step = wanted - point
+        promise = np.vecdot(step, gradient - _times(curvature, step) / 2)
+        self.wanted, self.promise = wanted, promise

@@ -1,17 +1,27 @@
-"""Many local searches in step, so that one NumPy call evaluates them all."""
+"""Many local searches in step, of which the needless are dropped."""
+
+from typing import NamedTuple
 
 import numpy as np
 
 from movingdots.circular import Array
-from movingdots.fitting.local_search import LocalSearch, Peak
+from movingdots.fitting.local_search import HISTORY, LocalSearches, Slopes
 from movingdots.fitting.objective import Objective
 from movingdots.likelihood.resolution import ROUGH
 
+_MOST_STEPS = 70
+# At a kink a search can spend all its steps on gaining next to nothing.
+_STALL_GAIN = 3e-4
 # A search is dropped when another has been higher this close by, in every coordinate,
 _SAME_PLACE = 0.03
 # or when it would still trail the best after many more spells like its last.
-_SPELL_STEPS, _SPELLS, _MARGIN = 6, 12, 0.5
+_SPELL_STEPS, _SPELLS, _MARGIN = 3, 12, 0.5
 _REMEMBERED = 500  # of the places that searches have been, the highest
+
+
+class Peak(NamedTuple):
+    point: Array
+    height: float
 
 
 class Multistart:
@@ -22,8 +32,10 @@ class Multistart:
     ) -> None:
         self._objective, self._tolerance, self._refinement = objective, tolerance, refinement
         self._joining: list[Array] = []
-        self._active: list[LocalSearch] = []
-        self._kept: list[LocalSearch] = []
+        self._active: LocalSearches | None = None
+        self.peaks: list[Peak] = []
+        """Where searches ended, or were given up as too low."""
+        self.first_height = -np.inf
         # Where searches have been, as (coordinate, visit), and how high that was.
         self._visited, self._levels = np.empty((len(objective.family), 0)), np.empty(0)
 
@@ -32,13 +44,10 @@ class Multistart:
         return bool(self._active or self._joining)
 
     @property
-    def leader(self) -> LocalSearch:
-        return max(self._kept, key=lambda search: search.best.height)
-
-    @property
-    def peaks(self) -> list[Peak]:
-        """Of the searches that were not dropped."""
-        return [search.best for search in self._kept]
+    def highest(self) -> Peak:
+        """The place, whether or not its search has ended."""
+        best = self._levels.argmax()
+        return Peak(self._visited[:, best], float(self._levels[best]))
 
     def join(self, starts: Array) -> None:
         self._joining.extend(starts)
@@ -49,20 +58,37 @@ class Multistart:
             self._step()
             steps -= 1
 
+    def _evaluated(self) -> LocalSearches:
+        active, joining, self._joining = self._active, self._joining, []
+        points = np.vstack([active.wanted, *joining]) if active else np.array(joining)
+        slopes, old = self._objective.slopes(points, self._refinement), len(active or ())
+        if not len(self._levels):
+            self.first_height = slopes.height[0]
+        if active:
+            active.tell(Slopes(*(field[:old] for field in slopes)))
+            if not joining:
+                return active
+        new = LocalSearches.starting(points[old:], Slopes(*(field[old:] for field in slopes)))
+        return active + new if active else new
+
     def _step(self) -> None:
-        points = np.array([search.wanted for search in self._active] + self._joining)
-        heights, gradients, information = self._objective.slopes(points, self._refinement)
-        for start, own in zip(self._joining, information[len(self._active) :], strict=True):
-            self._active.append(LocalSearch(start, own, self._tolerance))
-            self._kept.append(self._active[-1])
-        self._joining = []
-        for search, height, gradient in zip(self._active, heights.tolist(), gradients, strict=True):
-            search.tell(height, gradient)
-        if len(self._kept) > 1:
-            points, levels = map(np.array, zip(*[each.best for each in self._active], strict=True))
-            self._remember(points.T, levels)
-            self._drop_the_needless(self._retracing(points.T, levels))
-        self._active = [search for search in self._active if not search.finished]
+        searches = self._evaluated()
+        self._remember(searches.point.T, searches.height)
+        searches.propose()
+        promise, height = searches.promise, searches.height
+        ended = (
+            (np.abs(promise) < self._tolerance) & (searches.gain_over(1) < 50 * self._tolerance)
+            | (searches.gain_over(HISTORY) < _STALL_GAIN)
+            | (searches.steps >= _MOST_STEPS)
+        )
+        hope = height + _SPELLS * np.maximum(searches.gain_over(_SPELL_STEPS), promise) + _MARGIN
+        ended |= hope < self._levels.max()
+        retracing = self._retracing(searches.wanted.T, height)
+        self.peaks += [
+            Peak(searches.point[i], float(height[i])) for i in np.flatnonzero(ended & ~retracing)
+        ]
+        going = ~(ended | retracing)
+        self._active = searches if going.all() else searches[going]
 
     def _remember(self, places: Array, levels: Array) -> None:
         if len(self._levels) > _REMEMBERED:
@@ -71,20 +97,12 @@ class Multistart:
         self._visited = np.concatenate([self._visited, places], axis=1)
         self._levels = np.concatenate([self._levels, levels])
 
-    def _retracing(self, places: Array, levels: Array) -> set[int]:
-        """The indices of the places near which some search has been higher."""
+    def _retracing(self, places: Array, levels: Array) -> Array:
+        """Whether some search has been higher near each place."""
         # The first coordinate rules out most pairs, which keeps a great effort within memory.
         own, other = np.nonzero(
             (self._levels > levels[:, None])
             & (np.abs(places[0, :, None] - self._visited[0]) < _SAME_PLACE)
         )
         near = np.abs(places[:, own] - self._visited[:, other]).max(axis=0) < _SAME_PLACE
-        return set(own[near].tolist())
-
-    def _drop_the_needless(self, retracing: set[int]) -> None:
-        target = self.leader.best.height
-        for index, search in enumerate(self._active):
-            hope = search.best.height + _SPELLS * search.gain_over(_SPELL_STEPS) + _MARGIN
-            if index in retracing or hope < target:
-                self._kept.remove(search)
-                search.stop()
+        return np.bincount(own[near], minlength=len(levels)) > 0

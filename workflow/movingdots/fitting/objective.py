@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from movingdots.circular import Array
+from movingdots.fitting.local_search import Slopes
 from movingdots.fitting.transform import Transform
 from movingdots.likelihood.likelihood import Likelihood
 from movingdots.likelihood.resolution import GLANCE
@@ -27,8 +28,8 @@ class Objective:
         # that a user wrote may carry a value from one trial to the next.
         self.family = np.arange(len(names)) if model.gives_density else self.kin
         self._steps = self.family == np.arange(-1, self.family.max() + 1)[:, None]
-        affects = own.affects[:, likelihood.stimulus_of_trial] | model.gives_density
-        self._trials = affects.T.astype(float)
+        shared = len(self._steps) <= len(names)
+        self._affects = own.affects[:, likelihood.stimulus_of_trial] * 1.0 if shared else None
         self.mixing = np.array(
             [
                 p.kind == "proportion" and not (p.of_prior or model.gives_density)
@@ -57,22 +58,15 @@ class Objective:
             totals.append(total(trials.reshape(*some.shape[:2], -1)))
         return np.concatenate(totals)
 
-    def _effects(self, trials: Array) -> Array:
-        """From the variants of `_steps`, as (point, 3, parameter).
-
-        These are the height, each parameter's change to it, and its sum of squared changes.
-        """
+    def _changes(self, trials: Array) -> Array:
+        """Each parameter's effect on each trial, from the variants of `_steps`."""
         changes = trials[:, 1:] - trials[:, :1]
-        effects = np.empty((len(trials), 3, len(self.family)))
-        effects[:, 0] = trials[:, 0].sum(axis=1, keepdims=True)
-        for row, terms in enumerate([changes, changes**2], 1):
-            effects[:, row] = (terms @ self._trials)[:, self.family, np.arange(len(self.family))]
-        return effects
+        return changes if self._affects is None else changes[:, self.family] * self._affects
 
     def sweeps(self, base: Array, levels: Array, refinement: int = GLANCE) -> Array:
         """The change in height as each parameter alone takes each level."""
         variants = np.where(self._steps, levels[:, None, None], base)
-        return self._summed(variants, refinement, self._effects)[:, 1].T
+        return self._summed(variants, refinement, lambda each: self._changes(each).sum(axis=2)).T
 
     def profiled(self, points: Array, levels: Array) -> tuple[Array, Array]:
         """The points with each direction's own parameters at their best level, and heights.
@@ -87,9 +81,17 @@ class Objective:
         chosen = np.take_along_axis(variants, best[:, None], axis=1)[:, 0]
         return chosen, by_distance.max(axis=1).sum(axis=1)
 
-    def slopes(self, points: Array, refinement: int) -> tuple[Array, Array, Array]:
-        """Each point's height, gradient, and the information in each coordinate."""
+    def _products(self, trials: Array) -> Array:
+        """As (point, parameter, column): the height, its change, then the changes' products."""
+        changes = self._changes(trials)
+        products = np.empty((len(trials), len(self.family), 2 + len(self.family)))
+        products[..., 0], products[..., 1] = trials[:, :1].sum(axis=2), changes.sum(axis=2)
+        products[..., 2:] = changes @ changes.mT
+        return products
+
+    def slopes(self, points: Array, refinement: int) -> Slopes:
         step = np.where(points > 0.5, -_STEP, _STEP)
         variants = points[:, None] + self._steps * step[:, None]
-        heights, changes, squares = self._summed(variants, refinement, self._effects).swapaxes(0, 1)
-        return heights[:, 0], changes / step, squares / _STEP**2
+        products = self._summed(variants, refinement, self._products)
+        information = products[..., 2:] / (step[:, None] * step[..., None])
+        return Slopes(products[:, 0, 0], products[..., 1] / step, information)

@@ -31,6 +31,8 @@ class Fit:
     collapsed: list[str] = field(default_factory=list)
     uninformed: list[str] = field(default_factory=list)
     fixed: list[str] = field(default_factory=list)
+    other_maxima: list[dict[str, float]] = field(default_factory=list, repr=False)
+    """Some that the search met not far below. Cross-validation starts from them too."""
     definition: Any = field(default=None, repr=False, compare=False)
     """The `Model`, for a notebook's plots. It is not saved."""
 

@@ -8,7 +8,7 @@ import numpy as np
 from movingdots.circular import Array
 from movingdots.fitting.objective import Objective
 
-_SCREENED_POINTS = 128
+_SCREENED_POINTS = 48
 _SWEEP_STEPS = 24
 _NEIGHBOURS = 10
 # In log-likelihood a trial. A neighbour that is further down seldom leads to a better peak.
@@ -20,15 +20,19 @@ def _golden_ratio(dimensions: int) -> float:
     return max(np.roots([1, *[0] * (dimensions - 1), -1, -1]).real)
 
 
-def evenly_spread(count: int, dimensions: int) -> Array:
-    """Points that fill a unit cube evenly, without randomness (Roberts' sequence)."""
+def evenly_spread(batch: range, each: int, dimensions: int) -> Array:
+    """Points that fill a unit cube evenly, without randomness (Roberts' sequence).
+
+    There are `each` for every number in the batch, and no two batches share one.
+    """
     root = _golden_ratio(dimensions)
-    return (0.5 + np.arange(1, count + 1)[:, None] * root ** -np.arange(1, dimensions + 1)) % 1
+    places = 1 + np.arange(batch.start * each, batch.stop * each)
+    return (0.5 + places[:, None] * root ** -np.arange(1, dimensions + 1)) % 1
 
 
 def _start_count(objective: Objective) -> int:
     dimensions = len(objective.kin) if objective.local.any() else int(objective.kin.max()) + 1
-    return min(2 * dimensions, 20)
+    return min(dimensions + 1, 10)
 
 
 def _local_levels(objective: Objective) -> Array:
@@ -51,7 +55,7 @@ def _hilltops(points: Array, heights: Array, count: int) -> Array:
     return order[np.argsort(-merit)[:count]]
 
 
-def screened(objective: Objective, base: Array, effort: int) -> Array:
+def screened(objective: Objective, base: Array, batch: range) -> Array:
     """The promising ones among many angles and widths, with the rest as in `base`.
 
     Mixing proportions and motor noise cause few maxima of their own.
@@ -61,20 +65,22 @@ def screened(objective: Objective, base: Array, effort: int) -> Array:
         return np.empty((0, len(base)))
     # A parameter's levels move together here. The sweeps then try each on its own.
     _, first, dimension = np.unique(objective.kin[varied], return_index=True, return_inverse=True)
-    count = _SCREENED_POINTS * effort * max(1, len(first) - 1 - objective.local.any())
+    count = _SCREENED_POINTS * max(1, len(first) - 1 - objective.local.any())
     count //= 4 if len(first) == 1 else 1
-    points = np.tile(np.clip(base, 0.1, 0.9), (count, 1))
+    points = np.tile(np.clip(base, 0.1, 0.9), (count * len(batch), 1))
     # Overshooting puts some points next to the bounds, where many maxima lie.
-    spread = np.clip(evenly_spread(count, len(first)) * 1.1 - 0.05, 0.003, 0.997)
+    spread = np.clip(evenly_spread(batch, count, len(first)) * 1.1 - 0.05, 0.003, 0.997)
     points[:, varied] = spread[:, dimension]
     points, heights = objective.profiled(points, _local_levels(objective))
-    return points[_hilltops(points[:, varied][:, first], heights, _start_count(objective) * effort)]
+    return points[
+        _hilltops(points[:, varied][:, first], heights, _start_count(objective) * len(batch))
+    ]
 
 
-def blind(objective: Objective, effort: int) -> Array:
+def blind(objective: Objective, batch: range) -> Array:
     """Points from all over the cube, whatever their height."""
-    count = _start_count(objective) * effort * 2 // 5
-    points = evenly_spread(count, objective.kin.max() + 1)[:, objective.kin]
+    count = max(1, _start_count(objective) * 2 // 5)
+    points = evenly_spread(batch, count, objective.kin.max() + 1)[:, objective.kin]
     if objective.local.any():
         points[::2] = objective.profiled(points[::2], _local_levels(objective))[0]
     return points

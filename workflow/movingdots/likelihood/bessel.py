@@ -23,9 +23,13 @@ def _table() -> Array:
 
 def _interpolate(row: int, r: Array) -> Array:
     intercepts, slopes = _table()[row]
-    position = np.log(1 + r) * (1 / _STEP)
+    position = np.log(1 + r)
+    position *= 1 / _STEP
     node = position.astype(np.intp)
-    return r + intercepts.take(node) + position * slopes.take(node)
+    position *= slopes.take(node)
+    position += intercepts.take(node)
+    position += r
+    return position
 
 
 def log_i0(r: Array) -> Array:

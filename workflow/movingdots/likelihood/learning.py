@@ -6,18 +6,29 @@ import numpy as np
 
 from movingdots.circular import TAU, Array, concentration, decay, unit, von_mises
 from movingdots.likelihood import bessel
+from movingdots.likelihood.batches import distinct
 from movingdots.models.trials import Trials
 
 # With more directions than this, it is cheaper to accumulate their terms than their counts.
 _FEW_DIRECTIONS = 72
+_PULLS_AT_ONCE = 60_000
+_BLOCK = 16
+_LAGS = np.arange(-1, _BLOCK)[:, None] - np.arange(_BLOCK)
 
 
 def _faded(by_trial: Array, memory: float) -> Array:
-    """Σ exp(−(t − 1 − j)/memory)·row j over j < t, for each row t."""
-    from scipy.signal import lfilter  # slow to import, and no other model needs it
+    """Σ exp(−(t − 1 − j)/memory)·row j over j < t, for each row t.
 
-    # The constant keeps a long fade from the slow arithmetic of denormal numbers.
-    return lfilter([0, 1], [1, -np.exp(-1 / memory)], by_trial + 1e-200, axis=0)
+    A matrix sums within each block of rows, and the blocks' totals fade in the same way.
+    """
+    blocks, columns = -(-len(by_trial) // _BLOCK), by_trial.shape[1]
+    padded = np.zeros((blocks, _BLOCK, columns))
+    padded.reshape(-1, columns)[: len(by_trial)] = by_trial
+    weights = decay(_LAGS.clip(0) / -memory) * (_LAGS >= 0)
+    within = weights[:-1] @ padded
+    if blocks > 1:
+        within += weights[1:, :1] * _faded(weights[-1] @ padded, memory / _BLOCK)[:, None]
+    return within.reshape(-1, columns)[: len(by_trial)]
 
 
 @lru_cache(2)
@@ -30,41 +41,52 @@ def _shown(trials: Trials) -> tuple[Array, Array]:
 @lru_cache(16)
 def _counts(trials: Trials, memory: float) -> Array:
     directions, index = _shown(trials)
-    return _faded(np.eye(len(directions) + 1)[index, :-1], memory)[trials.rows]
+    return _faded(index[:, None] == np.arange(len(directions)), memory)[trials.rows]
 
 
 def _remembered(terms: Array, trials: Trials, some: slice, memory: float) -> Array:
     """Sums a row of `terms` for each earlier trial's direction, faded, on these trials."""
     if len(terms) <= _FEW_DIRECTIONS:
         return _counts(trials, memory)[some] @ terms
+    # A trial that showed nothing gets the row of zeros.
     by_trial = np.vstack([terms, np.zeros(terms.shape[1])])[_shown(trials)[1]]
     return _faded(by_trial, memory)[trials.rows[some]]
 
 
-def learned_mean(
-    x: Array,
-    trials: Trials,
-    some: slice,
-    memory: float,
-    flat_weight: float,
-    sigma_exp: float,
-    sigma_sens: float,
-) -> Array:
-    """m(x) as unit vectors of (trial, measurement). Each remembered direction is one mode."""
-    kappa_exp, kappa_sens = kappas = concentration(np.array([sigma_exp, sigma_sens]))
-    log_norm, modes = bessel.log_i0(kappas[:1]), kappa_exp * unit(_shown(trials)[0])[:, None]
-    flat = flat_weight * kappa_sens * x
-    # Every pull is divided by the flat part's, which is a mode with κ = 0.
-    log_norm += bessel.log_i1_over_r(kappas[1:])
-    total = []
-    for part in np.array_split(np.arange(len(x)), 1 + len(modes) * len(x) // 1_000_000):
-        vectors = modes + kappa_sens * x[part]
-        pulls = vectors * decay(bessel.log_i1_over_r(np.abs(vectors)) - log_norm)
-        total.append(_remembered(pulls.view(float), trials, some, memory).view(complex))
-    mean = np.hstack(total) if len(total) > 1 else total[0]
-    mean += flat
-    mean *= 1 / np.abs(mean)
-    return mean
+def _pulls(x: Array, directions: Array, sigma_exp: Array, sigma_sens: Array) -> Array:
+    """Each direction's term in the posterior mean, as (width, direction, measurement).
+
+    They are divided by that of the prior's flat part, which is a mode with κ = 0.
+    """
+    kappa_exp, kappa_sens = (
+        concentration(sigma_exp[..., None]),
+        concentration(sigma_sens[..., None]),
+    )
+    vectors = kappa_exp * unit(directions)[:, None] + kappa_sens * x
+    log_pull = bessel.log_i1_over_r(np.abs(vectors))
+    log_pull -= bessel.log_i0(kappa_exp) + bessel.log_i1_over_r(kappa_sens) + np.log(kappa_sens)
+    vectors *= decay(log_pull)
+    return vectors
+
+
+def learned_mean(x: Array, trials: Trials, some: slice, fields: Array) -> Array:
+    """Vectors that point to m(x), as (observer, trial, measurement).
+
+    `fields` are the prior's and then σ_sens. Observers share whatever they have in common.
+    """
+    memory, flat_weight, *widths = fields
+    directions = _shown(trials)[0]
+    pairs, pair = distinct(*widths)
+    (memories, pair_of), past = distinct(memory, pair)
+    means = np.empty((len(memory), len(trials.rows[some]), len(x)), complex)
+    size = max(1, _PULLS_AT_ONCE // (len(directions) * len(pairs[0])))
+    for part in (slice(at, at + size) for at in range(0, len(x), size)):
+        pulls = _pulls(x[part], directions, *pairs).view(float)
+        for index, own in enumerate(memories[:, 0].tolist()):
+            total = _remembered(pulls[int(pair_of[index, 0])], trials, some, own).view(complex)
+            for each in np.flatnonzero(past == index):
+                np.add(total, flat_weight[each] * x[part], out=means[each, :, part])
+    return means
 
 
 def learned_density(

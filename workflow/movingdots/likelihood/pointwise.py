@@ -47,8 +47,9 @@ def _at_estimates(quadrature: Quadrature, estimate: Array, sigma_m: Array) -> Ar
         of_node += [motor * percepts.real, motor * percepts.imag]
     exponent = np.stack(of_trial, axis=2) @ np.stack(of_node, axis=1)
     if percepts.ndim == 3:
-        percepts *= (motor * estimate.conj())[..., None]
-        exponent += percepts.real
+        percepts *= estimate.conj()[:, None]
+        along = np.abs(percepts)
+        exponent += np.divide(percepts.real, along, out=along) * motor[..., None]
     sums = (decay(exponent) @ quadrature.dx[..., None])[..., 0]
     return sums * (von_mises_peak(quadrature.sigma_sens) * von_mises_peak(sigma_m))
 

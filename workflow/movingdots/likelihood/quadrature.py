@@ -38,7 +38,8 @@ class Quadrature(NamedTuple):
     """Where each stimulus lands, as (observer, stimulus)."""
     sigma_sens: Array
     outcome: Array
-    """What is perceived, as (observer, node), or (observer, stimulus, node) if it is learned.
+    """What is perceived, as (observer, node), or under a learned prior as (observer, stimulus,
+    node) and of any length.
 
     For a drawn angle it is the posterior over `theta`, and for a drawn mode the first's chance.
     """
@@ -81,8 +82,7 @@ def _learned(
     percept: Percept, fields: Array, some: slice, count: int, resolution: Resolution
 ) -> Quadrature:
     (x, dx), trials = evenly(count), resolution.stimuli.trials
-    means = [learned_mean(x[0], trials, some, *own) for own in fields[..., 0].T.tolist()]
-    outcome = np.array(means) if len(means) > 1 else means[0][None]
+    outcome = learned_mean(x[0], trials, some, fields)
     return Quadrature(x, dx, unit(trials.direction[None, some]), fields[-1], outcome)
 
 

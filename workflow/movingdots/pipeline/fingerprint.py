@@ -9,7 +9,7 @@ from importlib import metadata
 from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parents[1]
-LIBRARIES = ("numpy", "scipy", "nlopt", "pandas", "matplotlib", "seaborn", "formulaic", "jinja2")
+LIBRARIES = ("numpy", "scipy", "pandas", "matplotlib", "seaborn", "formulaic", "jinja2")
 
 
 def of_bytes(*contents: bytes) -> str:

@@ -1,0 +1,114 @@
+"""The search of a model, in each of its forms, for its global maximum."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from movingdots.circular import Array
+from movingdots.data.sitting import Sitting
+from movingdots.fitting.cancellation import cancellation_forms
+from movingdots.fitting.forms import Form
+from movingdots.fitting.multistart import Peak
+from movingdots.fitting.objective import Objective
+from movingdots.fitting.search import (
+    CONTENDER_GAP,
+    RIVAL_GAP,
+    Solution,
+    distinct_peaks,
+    find_peaks,
+    polish,
+)
+from movingdots.fitting.thresholds import threshold_forms
+from movingdots.likelihood.likelihood import Likelihood
+from movingdots.likelihood.parameter_map import ParameterMap
+
+# The log-likelihood a trial of responses whose SD is 25°.
+_SCATTERED, _EFFORT_IF_RUGGED = -0.6, 2
+_FORMS_POLISHED = 2
+
+
+class Maximum(NamedTuple):
+    best: Solution
+    rivals: list[Array]
+    """The vectors of some other maxima that are not far below."""
+
+
+def _forms(own: ParameterMap, scattered: bool) -> list[Form]:
+    """The ways in which to search the model, with the written one last."""
+    model, forms = own.model, []
+    # A form's values could break the config's constraints.
+    if not (own.fixed or any(slot.entries for slot in own.slots)):
+        if model.ridges == "thresholds":
+            return [*threshold_forms(model), Form(model, dict, everywhere=False)]
+        if model.ridges == "cancellation" and scattered:
+            forms = cancellation_forms(model)
+    return [*forms, Form(model, dict, everywhere=True)]
+
+
+class _Search(NamedTuple):
+    """Of one of a model's forms."""
+
+    form: Form
+    objective: Objective
+    peaks: list[Peak]
+
+    @property
+    def top(self) -> Peak:
+        return max(self.peaks, key=lambda peak: peak.height)
+
+    def as_written(self, vector: Array, own: ParameterMap) -> Array:
+        values = self.objective.likelihood.map.values(vector[None])
+        return own.flatten(self.form.rewrite(values))
+
+    def at(self, point: Array, own: ParameterMap) -> Array:
+        return self.as_written(self.objective.transform.vectors(point), own)
+
+
+def _searches(
+    written: Objective, sitting: Sitting, forms: list[Form], seeds: list[Array], effort: int
+) -> list[_Search]:
+    """Of each form in turn, starting also from the best so far. The highest comes first."""
+    own, done = written.likelihood.map, list[_Search]()
+    for form in forms:
+        objective = written if form is forms[-1] else Objective(Likelihood(form.model, sitting))
+        theirs = objective.likelihood.map
+        starts = [theirs.typical] * form.everywhere + [
+            np.array(list(map(own.named(seed).get, theirs.names, theirs.typical)))
+            for seed in seeds + [each.at(each.top.point, own) for each in done[:1]]
+        ]
+        peaks = find_peaks(objective, starts, effort, form.everywhere)
+        done = sorted([*done, _Search(form, objective, peaks)], key=lambda each: -each.top.height)
+    return done
+
+
+def _polished(searches: list[_Search], own: ParameterMap, known: list[Solution]) -> Maximum:
+    solutions, rivals, top = list(known), list[Array](), searches[0].top.height
+    for each in searches[:_FORMS_POLISHED]:
+        if each.top.height > top - CONTENDER_GAP:
+            polished = polish(each.objective, each.peaks)
+            solutions.append(polished._replace(vector=each.as_written(polished.vector, own)))
+        points = distinct_peaks(each.peaks, top - RIVAL_GAP)[each is searches[0] :]
+        rivals += [each.at(point, own) for point in points]
+    # Of two that differ by rounding alone, the converged one is reported.
+    return Maximum(max(solutions, key=lambda each: each.loglik + 1e-6 * each.converged), rivals)
+
+
+def global_maximum(
+    objective: Objective, sitting: Sitting, known: list[Solution], effort: int
+) -> Maximum:
+    """It starts from the `known` solutions too, and is no worse than they."""
+    likelihood, own = objective.likelihood, objective.likelihood.map
+    scale = np.log(360 / sitting.design.period)
+    scattered = all(each.loglik < (_SCATTERED + scale) * likelihood.n for each in known)
+    forms = _forms(own, scattered)
+    if (own.model.rugged and scattered) or (own.model.ridges == "thresholds" and len(forms) == 1):
+        effort *= _EFFORT_IF_RUGGED
+    seeds = [each.vector for each in known]
+    return _polished(_searches(objective, sitting, forms, seeds, effort), own, known)
+
+
+def maximum_near(objective: Objective, sitting: Sitting, seeds: list[Array], effort: int) -> Array:
+    """The highest that can be reached from these vectors, or shows in a sweep from there."""
+    own = objective.likelihood.map
+    forms = [form._replace(everywhere=False) for form in _forms(own, scattered=False)]
+    return _polished(_searches(objective, sitting, forms, seeds, effort), own, []).best.vector
