@@ -182,10 +182,13 @@ def test_the_worst_fitted_are_found_and_stepped_through(mailed, finished_run):
 def test_a_badly_fitted_person_is_flagged_at_each_visit(mailed, other_run):
     page = mailed(other_run)
     page.select_option(".filters select", "fitted_badly")
-    assert listed(page) == ["crosser", "crosser"]
-    page.locator("#people tbody a:visible").last.click()
+    flagged = pd.read_csv(other_run / "tables/fit_quality.csv").query("fitted_badly")
+    assert listed(page) == list(flagged["participant"])
+    assert listed(page).count("crosser") == 2
+    page.locator("#people tbody a:visible").first.click()
+    expect(page.locator(".person:visible [rel=prev]")).to_be_hidden()
+    page.keyboard.press("ArrowRight")
     expect(page.locator(".person:visible h2")).to_contain_text("crosser, visit after")
-    expect(page.locator(".person:visible [rel=next]")).to_be_hidden()
     assert "size <i>big" in page.inner_text(".person:visible")
 
 

@@ -87,7 +87,7 @@ class Contents:
     def image(self, key: str, title: str) -> Markup:
         with Image.open(self.images[key]) as image:
             width, height = image.size
-        return Markup('<img alt="{}" width="{}" height="{}" decoding="async" src="{}">').format(
+        return Markup('<img alt="{}" width="{}" height="{}" src="{}">').format(
             title,
             *(round(_SCALE * side) for side in (width, height)),
             Markup(_address(self.images[key])),

@@ -35,7 +35,7 @@ def mark_columns(rows: str, headers: Sequence[str], text_columns: int, decides: 
         is_text = column in texts or ' class="text"' in attributes
         roles = " ".join(["text"] * is_text + ["decides"] * (column == decides))
         attributes = attributes.replace(' class="text"', "") + f' class="{roles}"' * bool(roles)
-        if tag == "td" and text_columns < column <= len(labels):
+        if tag == "td" and 1 < column <= len(labels):
             attributes += f' data-label="{labels[column - 1]}"'
         return f"<{tag}{attributes}>"
 

@@ -42,7 +42,7 @@ _SECTIONS = {
     "settings": "Settings and versions",
     "left_out": "Left out",
 }
-_FIRST_IN_OTHER_DESIGNS = ("summary", "task", "models", "pooling", "groups", "traits")
+_FIRST_IN_OTHER_DESIGNS = ("summary", "task", "models", "pooling", "groups", "change", "traits")
 _WITHOUT_DEFINITIONS = ("methods", "files", "settings", "left_out")
 
 
