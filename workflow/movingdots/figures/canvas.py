@@ -36,6 +36,7 @@ _JOURNAL: dict[Any, Any] = {
     **dict.fromkeys(["axes.spines.top", "axes.spines.right", "legend.frameon"], False),
     "lines.linewidth": 1.2,
     "lines.solid_capstyle": "butt",
+    "text.hinting": "no_hinting",  # so that a label takes the same room at any resolution
     "pdf.fonttype": 42,  # these two keep text editable
     "svg.fonttype": "none",
     "svg.hashsalt": "movingdots",  # or its ids would differ from run to run
