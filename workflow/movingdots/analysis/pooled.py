@@ -18,7 +18,7 @@ from movingdots.statistics.reliability import icc_3_1
 
 _COLUMNS = {
     "pooled": "participant visit parameter estimate lower upper effective_draws converged plain "
-    "informed pareto_k misfit",
+    "informed pareto_k approximation_error",
     "trait_effects": "trait parameter slope lower upper per n effective_draws converged level "
     "focus group visit informed verdict p_other_sign rhat adjusted_for left_out note",
     "pooled_means": "grouping level visit parameter estimate lower upper n informed converged",

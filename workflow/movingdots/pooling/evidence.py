@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy import interpolate, special
+from scipy import interpolate
 
 from movingdots.circular import TAU, Array, von_mises
 from movingdots.data.sitting import Sitting
@@ -13,10 +13,11 @@ from movingdots.likelihood.resolution import ROUGH
 from movingdots.models.definition import Model
 from movingdots.models.parameters import NARROWEST, SIGMA_M
 from movingdots.pooling.scale import LatentScale
+from movingdots.pooling.surrogate import shares
 
 LAPSES = ((np.arange(12) + 0.5) / 12) ** 4
 """The high-contrast lapse rates that are averaged over: even quantiles of Beta(¼, 1)."""
-_MOTOR_GRID = 80
+_MOTOR_GRID = 48
 
 
 def plain_values(fit: Fit) -> dict[str, float]:
@@ -37,7 +38,7 @@ def _motor_curve(errors: Array, period: float) -> interpolate.CubicSpline:
     values, counts = np.unique(np.round(np.abs(errors), 1), return_counts=True)
     bells = von_mises(values * radian, grid[:, None] * radian)
     by_lapse = [np.log((1 - lapse) * bells + lapse / TAU) @ counts for lapse in LAPSES]
-    return interpolate.CubicSpline(np.log(grid), special.logsumexp(by_lapse, axis=0))
+    return interpolate.CubicSpline(np.log(grid), shares(np.array(by_lapse))[0])
 
 
 class Evidence:

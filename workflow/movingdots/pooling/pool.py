@@ -81,7 +81,7 @@ def advanced(
     if sample is not None:
         for done in range(_MOST_EXTENSIONS):
             priors = _widened(population), population
-            if not (prior := next((p for p in priors if not sample.check(p).ample), None)):
+            if not (prior := next((p for p in priors if not sample.suffices(p)), None)):
                 break
             sample.extend(evidence(), prior, 2 ** (1 + done // 2))
             sample.refit(priors[0])

@@ -29,7 +29,10 @@ _AT_ONCE = 1400
 # The Monte Carlo error, in degrees, that is wanted of an interval's end, which is about 2.7 SDs
 # over the root of the effective number of draws; and the draws that this alone may cost.
 _END_ERROR, _DRAWS_FOR_ENDS = 0.1, 9000
-_DRAWS_FOR_PEOPLE, _PEOPLE_AT_ONCE = 400, 12
+# People's posteriors are averaged over so many draws of the population, and over fewer in a large
+# cohort, whose population is well known.
+_DRAWS_FOR_PEOPLE, _LARGE, _FEWEST_DRAWS = 400, 80, 50
+_PEOPLE_AT_ONCE = 12
 
 
 class Posterior:
@@ -204,8 +207,9 @@ class Posterior:
         """Each sitting's posterior means and intervals, from the regression with no focus."""
         pool, (draws, chains) = self._pool, self.draws.bells.shape[:2]
         # Evenly through the run, and through the chains in turn.
-        order = np.arange(_DRAWS_FOR_PEOPLE)
-        kept = order * draws // _DRAWS_FOR_PEOPLE, order % chains
+        share = 1 if self._regression.repeated else min(_LARGE / len(pool.keys), 1)
+        order = np.arange(max(int(share * _DRAWS_FOR_PEOPLE), _FEWEST_DRAWS))
+        kept = order * draws // len(order), order % chains
         some = Draws(*(each[kept] for each in self.draws))
         parts = [
             individuals(
@@ -217,7 +221,7 @@ class Posterior:
             for batch in pool.batches(_PEOPLE_AT_ONCE)
         ]
         estimate, lower, upper, learned = map(np.vstack, zip(*parts, strict=True))
-        size, pareto_k, misfit = np.array(self._checks).T[..., None]
+        size, pareto_k, error = np.array(self._checks).T[..., None]
         passed = np.array([check.passed for check in self._checks])[:, None] & self._sittings_pass
         mean, variance = self._population["mean"], self._population["variance"]
         narrow = upper - lower < SPANNING * self._scale.ranges
@@ -234,7 +238,7 @@ class Posterior:
             "converged": passed & narrow & (mean["mixed"] & variance["mixed"]).to_numpy(),
             "informed": informed & narrow & (learned > _LEAST_LEARNED),
             "pareto_k": pareto_k,
-            "misfit": misfit,
+            "approximation_error": error,
         }
         return pd.DataFrame(
             {name: np.broadcast_to(each, estimate.shape).ravel() for name, each in columns.items()}

@@ -16,40 +16,43 @@ from movingdots.pooling.evidence import Evidence
 from movingdots.pooling.surrogate import Bells, Normal, fitted, shares
 
 _STEP = 0.004
-# A proposal's tails must outlast the posterior's, or a few weights swamp the rest.
-_WIDER = 1.25
+# A proposal's tails must outlast the posterior's, or a few weights swamp the rest. In many
+# dimensions less widening can be afforded.
+_WIDER, _WIDER_IN_ALL = 0.25, 0.56
 # This share of the points comes from the population, in case of a peak that has not been met yet.
 _DEFENSIVE = 0.125
 # Fitting to flattened weights gives the tails their say, and intervals end there.
 _POWER, _LEAST_POWER = 0.8, 1e-6
-_MOST_BELLS, _SUPPORT = 14, 2
+# Each of a bell's coefficients needs this many effective points, and fitting costs their square.
+_SUPPORT, _COEFFICIENTS, _BELLS = 2, 320, (4, 14)
 # A further bell slows every regression, so it must have more to mend the more there are.
-_MISFIT_PER_BELL, _CLOSE_FIT = 0.001, 0.006
+_MISFIT_PER_BELL, _CLOSE_FIT, _POOR_FIT = 0.001, 0.006, 0.01
+_SMALL_ERROR = 0.06
 
 
 class Check(NamedTuple):
     effective_draws: float
     pareto_k: float
-    misfit: float
-    """The squared Hellinger distance between the posterior and the bells' version of it."""
+    approximation_error: float
+    """The most by which the bells get wrong the probability that a parameter is below a value."""
 
-    def _within(self, effective_draws: float, pareto_k: float, misfit: float) -> bool:
+    def _within(self, effective_draws: float, pareto_k: float, error: float) -> bool:
         enough = self.effective_draws >= effective_draws
-        return enough and self.pareto_k <= pareto_k and self.misfit <= misfit
+        return enough and self.pareto_k <= pareto_k and self.approximation_error <= error
 
     @property
     def passed(self) -> bool:
-        return self._within(100, 0.7, 0.02)
+        return self._within(100, 0.7, 0.08)
 
     @property
     def safe(self) -> bool:
         """Sure to pass under a population that is a little different."""
-        return self._within(115, 0.65, 0.016)
+        return self._within(115, 0.65, 0.07)
 
     @property
     def ample(self) -> bool:
         """With so much to spare that more points are not worth their time."""
-        return self._within(140, 0.6, 0.01)
+        return self._within(140, 0.6, _SMALL_ERROR)
 
 
 class Sample:
@@ -60,6 +63,7 @@ class Sample:
         size = int(self.informed.sum())
         self._sobol = qmc.Sobol(size + 1, rng=rng)
         self._per_bell = (size + 1) * (size + 2) // 2
+        self._usual_bells = int(np.clip(_COEFFICIENTS // self._per_bell, *_BELLS))
         self._proposals: list[tuple[float, Normal]] = []
         self.points, self._values = np.empty((0, size)), np.empty(0)
         self._log_proposal = np.empty(0)
@@ -93,8 +97,9 @@ class Sample:
         prior = population.marginal(self.informed)
         count = batches * 2 ** int(np.ceil(np.log2(max(4 * self._per_bell, 64))))
         weights, means, covariances = self.bells.posterior(prior)
+        wider = 1 + min(_WIDER, _WIDER_IN_ALL / len(prior.mean) ** 0.5)
         weights = np.append((1 - _DEFENSIVE) * weights, _DEFENSIVE)
-        normals = [*map(Normal, means, _WIDER**2 * covariances), prior]
+        normals = [*map(Normal, means, wider**2 * covariances), prior]
         uniform = self._sobol.random(count).clip(1e-9, 1 - 1e-9)
         chosen = np.searchsorted(np.cumsum(weights), uniform[:, 0])
         roots = np.linalg.cholesky([normal.covariance for normal in normals])
@@ -121,15 +126,17 @@ class Sample:
         while effective_size(power * log_weights) < 1.5 * self._per_bell and power > _LEAST_POWER:
             power *= 0.7
         self.bells = fitted(self.bells, self.points, self._values, log_weights, power)
-        supported = min(
-            effective_size(power * log_weights) / (_SUPPORT * self._per_bell), _MOST_BELLS
-        )
-        while (count := len(self.bells.heights)) + 1 <= supported:
-            if self._misfit(log_weights) <= min(count * _MISFIT_PER_BELL, _CLOSE_FIT):
-                break
+        supported = effective_size(power * log_weights) / (_SUPPORT * self._per_bell)
+        while len(self.bells.heights) + 1 <= supported and self._wants_a_bell(log_weights):
             self.bells = fitted(
                 self._grown(log_weights), self.points, self._values, log_weights, power
             )
+
+    def _wants_a_bell(self, log_weights: Array) -> bool:
+        count = len(self.bells.heights)
+        if count < self._usual_bells:
+            return self._misfit(log_weights) > min(count * _MISFIT_PER_BELL, _CLOSE_FIT)
+        return count < 2 * self._usual_bells and self._error(log_weights) > _SMALL_ERROR
 
     def _grown(self, log_weights: Array) -> Bells:
         """With one more bell, over the mass that the others miss."""
@@ -141,11 +148,28 @@ class Sample:
         height = self._values[worst] + np.log(missed[worst] / weights[worst] / 2)
         return self.bells.with_bell_at(self.points[worst], height, root)
 
-    def _misfit(self, log_weights: Array) -> float:
+    def _both_weights(self, log_weights: Array) -> tuple[Array, Array]:
+        """Of each point, under the likelihood and under the bells."""
         stand_in = log_weights - self._values + self.bells(self.points)
-        return float(1 - np.sqrt(shares(log_weights)[1] * shares(stand_in)[1]).sum())
+        return shares(log_weights)[1], shares(stand_in)[1]
+
+    def _misfit(self, log_weights: Array) -> float:
+        """The squared Hellinger distance between the posterior and the bells' version of it."""
+        return float(1 - np.sqrt(np.multiply(*self._both_weights(log_weights))).sum())
+
+    def _error(self, log_weights: Array) -> float:
+        gaps = np.subtract(*self._both_weights(log_weights))[self.points.argsort(axis=0)]
+        return float(np.abs(gaps.cumsum(axis=0)).max())
 
     def check(self, population: Normal) -> Check:
         """How well the sample covers the posterior under this population, and the bells fit it."""
         log_weights = self._log_weights(population.marginal(self.informed))
-        return Check(effective_size(log_weights), pareto_k(log_weights), self._misfit(log_weights))
+        return Check(effective_size(log_weights), pareto_k(log_weights), self._error(log_weights))
+
+    def suffices(self, population: Normal) -> bool:
+        """Not if it is in doubt, or if more points would let more bells mend a poor fit."""
+        if len(self.bells.heights) < self._usual_bells:
+            log_weights = self._log_weights(population.marginal(self.informed))
+            if self._misfit(log_weights) > _POOR_FIT:
+                return False
+        return self.check(population).ample
