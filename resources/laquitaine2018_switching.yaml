@@ -22,7 +22,7 @@ parameters:
   sigma_sens: { by: motion_coherence }
   sigma_exp: { by: prior_std, bounds: [1, 2000] } # some people have next to no prior
 cross_validation: { folds: 5 }
-recovery: { models: [] } # that one is for the design of Karvelis et al.
+recovery: { models: [] } # list BAYES to add parameter recovery, which is simulated
 
 figures:
   names: { motion_coherence: coherence, prior_std: prior SD }

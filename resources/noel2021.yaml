@@ -13,7 +13,8 @@ design: { period: 180, frequent_directions: [], burn_in: 0, deadline: null }
 
 models: [EFFICIENT, NO_PRIOR]
 cross_validation: { folds: 5 }
-recovery: { models: [] } # that one is for the design of Karvelis et al.
 
 traits: [AQ, SCQ]
 groups: [group]
+covariates: [group]
+baselines: { group: control }

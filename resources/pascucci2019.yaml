@@ -16,4 +16,3 @@ design: { period: 180, frequent_directions: [], burn_in: 0, deadline: null }
 
 models: [NO_PRIOR, EFFICIENT, LEARN]
 cross_validation: { folds: 5 }
-recovery: { models: [] } # that one is for the design of Karvelis et al.

@@ -5,6 +5,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from movingdots.analysis.model_comparison import by_person
 from movingdots.figures.canvas import (
     BLACK,
     Sources,
@@ -23,9 +24,10 @@ from movingdots.figures.wording import p_phrase
 def _people(
     ax: Axes, sources: Sources, table: str, rivals: pd.DataFrame, centres: pd.Series
 ) -> None:
-    """A dot for each sitting and a bar at each centre, with a column for each rival."""
+    """A dot for each person and a bar at each centre, with a column for each rival."""
+    people = by_person(sources.rows(table, reference=rivals["reference"].iloc[0]), table)
     for place, (model, centre) in enumerate(zip(rivals["model"], centres, strict=True)):
-        values = sources.rows(table, model=model)[table].dropna()
+        values = people[model].dropna()
         size = float(np.clip(250 / max(len(values), 1), 5, 14))
         strip(ax, [place] * len(values), values, 0.5, color=model_colour(model), s=size)
         ax.hlines(centre, place - 0.35, place + 0.35, BLACK, linewidth=1.5)

@@ -5,6 +5,7 @@ import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 
 from movingdots.analysis.verdict import leading_models
 from movingdots.figures.canvas import (
@@ -36,7 +37,7 @@ _VISIBLE_SHARE_OF_PEAK = 0.03
 def _curve(ax: Axes, x: pd.Series, y: pd.Series, model: str, place: int) -> None:
     sns.lineplot(
         x=x, y=y, ax=ax, estimator=None, color=model_colour(model), linestyle=_DASHES[place],
-        label=shown(model), legend=False,
+        label=shown(model), legend=False, linewidth=1,
     )  # fmt: skip
 
 
@@ -108,6 +109,13 @@ def distribution(ax: Axes, rows: pd.DataFrame, models: list[str], plan: Plan) ->
     title = [condition_name(panel["condition"], "\n"), _shown_angles(panel, plan)]
     ax.set(title="\n".join(filter(None, title)), xlabel="", ylabel="", ylim=(0, None))
     ax.locator_params(axis="y", nbins=3)
+    visible = rows["predicted"] > _VISIBLE_SHARE_OF_PEAK * rows["predicted"].max()
+    angles = [0, *rows.loc[visible, "angle"]]
+    if 0 < np.ptp(angles) < 0.6 * plan.period:
+        ax.set_xlim(min(angles) - plan.period / 24, max(angles) + plan.period / 24)
+        ax.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 1.5, 3, 4.5, 6, 9, 10]))
+    else:
+        circle_axis(ax, plan.period)
 
 
 def distributions(sources: Sources) -> Figure:
@@ -116,14 +124,8 @@ def distributions(sources: Sources) -> Figure:
     groups = table.groupby(["condition", "lowest"], sort=False)
     columns = min(4, 3, key=lambda across: -groups.ngroups % across)  # the fewest gaps
     figure, axes = flow(groups.ngroups, plan.simulated, columns, 1.9)
-    peaks = groups["predicted"].transform("max")
-    visible = table.loc[table["predicted"] > _VISIBLE_SHARE_OF_PEAK * peaks, "angle"]
     for ax, (_, rows) in zip(axes, groups, strict=True):
         distribution(ax, rows, models, plan)
-        if 0 < visible.max() - visible.min() < 0.7 * plan.period:
-            ax.set_xlim(visible.min(), visible.max())
-        else:
-            circle_axis(ax, plan.period)
     legend(figure)
     for ax in axes:
         ax.set_xlabel(f"{table['of'].iloc[0].capitalize()} (°)")

@@ -65,7 +65,7 @@ def _draw(ax: Axes, sources: Sources, rows: pd.DataFrame) -> None:
         )  # fmt: skip
     direction_axis(ax, sources.plan, whole_circle=True)
     if known.empty:
-        ax.text(0.5, 0.5, "not informed\nby the data", ha="center", transform=ax.transAxes,
+        ax.text(0.5, 0.5, "the data show\nno prior", ha="center", transform=ax.transAxes,
                 va="center", style="italic", backgroundcolor="white")  # fmt: skip
         ax.set_yticks([])
     else:
@@ -82,7 +82,7 @@ def mean_prior(ax: Axes, sources: Sources, visit: str | None) -> None:
 
 def _nobody(sources: Sources) -> Figure:
     figure, [ax] = flow(1, sources.plan.simulated, 1, 0.8)
-    ax.text(0.5, 0.5, "No one's prior is informed by the data", ha="center")
+    ax.text(0.5, 0.5, "No one's data show a prior", ha="center")
     ax.set_axis_off()
     return figure
 
