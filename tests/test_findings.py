@@ -279,6 +279,6 @@ def test_the_participants_table_keeps_every_column_and_runs_none_of_them(tmp_pat
     people = {"note": notes, "AQ": range(6), "mean_sd": "theirs", "source": "clinic"}
     found = findings(tmp_path, people, lambda person: {"on_bound": ["alpha"] * (person == 1)})
     table = found.participants.astype(object).fillna("")
-    assert list(table)[:5] == ["participant", "note", "AQ", "mean_sd (given)", "source"]
+    assert list(table)[:5] == ["participant", "AQ", "note", "mean_sd (given)", "source"]
     assert list(table["note"]) == ["'=1+1", *notes[1:]]
     assert list(table["flags"][:3]) == ["", "alpha: on a bound", ""]

@@ -77,11 +77,9 @@ def _inert(cell: Any) -> Any:
 
 
 def _users_columns(study: Study, ours: Collection[str]) -> pd.DataFrame:
-    """As they were given, or as they were read if they are analysed."""
-    given = study.given.reindex(study.participants.index)
-    for name, column in study.participants.items():
-        given[name] = column
-    given = given.map(_inert)
+    """Those that are analysed as they were read, and then the rest as they were given."""
+    rest = study.given.drop(columns=list(study.participants), errors="ignore")
+    given = study.participants.join(rest).map(_inert)
     if study.plan.simulated:  # every table gets this label when it is written
         ours = [*ours, "source"]
         if "source" in given and given["source"].eq("simulated").all():

@@ -68,9 +68,8 @@ def _grid(sources: Sources, traits: Sequence[str], measures: Sequence[str], robu
     points = outcomes[outcomes["measure"].isin(measures)].dropna(subset="value")
     points = points.merge(sources.tables["trait_scores"], on=plan.keys)
     blocks = list(product(traits, each_visit(plan, sources.tables["correlations"])))
-    figure, grid = panels(
-        len(blocks), len(measures), plan.simulated, 2.15 if len(blocks) < 3 else 1.5
-    )
+    height = 2.15 if len(blocks) * len(measures) < 9 else 1.5
+    figure, grid = panels(len(blocks), len(measures), plan.simulated, height)
     for (row, column), ax in np.ndenumerate(grid):
         (trait, (visit, tests)), measure = blocks[row], measures[column]
         test = tests[(tests["trait"] == trait) & (tests["measure"] == measure)].iloc[0]
