@@ -196,7 +196,9 @@ def test_each_visit_has_the_tests_that_it_would_have_alone(tmp_path, simulated):
     first = simulated.trials.assign(visit="1")
     names = list(first["participant"].unique())
     swapped = first["participant"].map(dict(zip(names, names[::-1], strict=True)))
-    second = first.assign(visit="2", participant=swapped).query("participant != @names[0]")
+    moved = first["estimate"] + np.random.default_rng(0).normal(size=len(first))
+    second = first.assign(visit="2", participant=swapped, estimate=moved)
+    second = second[second["participant"] != names[0]]
 
     def tables(trials):
         study = study_of(tmp_path, trials)

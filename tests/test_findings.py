@@ -25,6 +25,7 @@ from movingdots.analysis.people import (
     trait_scores_table,
 )
 from movingdots.config import load_settings
+from movingdots.errors import InputError
 from movingdots.figures.canvas import Sources, draw
 from movingdots.fitting.fit import fit
 from movingdots.fitting.result import Fit
@@ -89,14 +90,16 @@ class Findings:
 def findings(folder, people, fitted, visits=(), missed=(), **config):
     """For people who all behave alike. `fitted(person, visit)` gives what sets a fit apart."""
     people = pd.DataFrame(people).rename_axis("participant").rename(index="p{}".format)
-    direction = np.repeat([-32, 0, 32], 5)
-    run = pd.DataFrame({"direction": direction, "estimate": direction + np.tile(range(-2, 3), 3)})
+    rng, errors = np.random.default_rng(0), np.tile(range(-2, 3), (3, 1))
+    run = pd.DataFrame({"direction": np.repeat([-32, 0, 32], 5)})
     trials = pd.concat(
         run.assign(
-            participant=name, estimate=run["estimate"] + shift, **{"visit": visit} if visits else {}
+            participant=name,
+            estimate=run["direction"] + rng.permuted(errors, axis=1).ravel(),
+            **{"visit": visit} if visits else {},
         )
         for name in people.index
-        for shift, visit in enumerate(visits or [None])
+        for visit in visits or [None]
         if (name, visit) not in missed
     )
     config |= {"design": {"burn_in": 0}, "models": ["BAYES"]}
@@ -229,7 +232,7 @@ def test_no_test_counts_a_person_twice(tmp_path):
     assert (row.spearman_rho, row.tests) == (pytest.approx(rho.statistic), 5 * 2)
     row = found.row("change", measure="sigma_sens")
     assert (row.n, row.median_change, row.p) == pytest.approx((10, 1.65, 2 / 2**10))
-    assert re.search("Against visit pre, .*σsens is higher at visit post", found.summary())
+    assert "Against visit pre, σsens is higher at visit post" in found.summary()
 
 
 def test_a_parameter_is_tested_at_each_of_its_levels_unless_it_is_fixed(tmp_path, simulated):
@@ -248,6 +251,25 @@ def test_a_parameter_is_tested_at_each_of_its_levels_unless_it_is_fixed(tmp_path
     rho = stats.spearmanr(study.participants["AQ"], widths).statistic
     assert tests.loc["sigma_sens[x]", "spearman_rho"] == pytest.approx(rho)
     assert len(found.figure("traits.main_and_parameters").axes) == 2
+
+
+def test_figures_of_parameters_are_left_out_when_all_are_fixed(tmp_path, simulated):
+    fixed = {"sigma_sens": {"fixed": 9}, "alpha": {"fixed": 0.05}}
+    tables = simulated.trials, simulated.participants
+    plan = study_of(tmp_path, *tables, models=["NO_PRIOR"], parameters=fixed).plan
+    assert "article_04" in plan.figures
+    assert "every parameter of NO_PRIOR is fixed" in plan.why_left_out("article_07")
+
+
+def test_a_parameter_cannot_pass_for_a_measure(tmp_path, simulated):
+    (file := tmp_path / "own.py").write_text(
+        "import movingdots as md\n"
+        "@md.model(mean_sd=md.width())\n"
+        "def OWN(trials, mean_sd):\n"
+        "    return md.von_mises(trials.estimate - trials.direction, mean_sd)\n"
+    )
+    with pytest.raises(InputError, match="'mean_sd' is also the name of a behavioural measure"):
+        study_of(tmp_path, simulated.trials, models=["OWN"], model_files=[str(file)])
 
 
 @pytest.mark.parametrize(

@@ -27,7 +27,8 @@ def _convergence(trials: pd.DataFrame, group: pd.Series) -> pd.DataFrame:
             parts.append(summary.reset_index().assign(group=level, staircase=name))
     table = pd.concat(parts) if parts else pd.DataFrame()  # a visit may have no staircase
     table = table.reindex(columns=["group", "staircase", "trial", "n", "mean", "sd"])
-    return table[table["n"] > 0].sort_values(["group", "staircase", "trial"])
+    table = table[table["n"] > 0].astype({"trial": int, "n": int})
+    return table.sort_values(["group", "staircase", "trial"])
 
 
 def staircase_table(study: Study) -> pd.DataFrame:

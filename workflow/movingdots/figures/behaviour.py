@@ -71,9 +71,9 @@ def by_trait(sources: Sources) -> Figure:
     blank_at = {} if blank is None else dict(each_visit(plan, blank))
     contents = [*measures, *(_ANSWERS if blank_at else ())]
     count = len(contents)
-    figure, axes = flow(
-        len(visits) * count, plan.simulated, 2 if count % 2 == 0 else min(count, 3), 2.2
-    )
+    total = len(visits) * count
+    columns = 2 if count % 2 == 0 and total < 12 else min(count, 3 if count > 4 else 4)
+    figure, axes = flow(total, plan.simulated, columns, 2.2 if total <= 8 else 1.6)
     for (visit, content), ax in zip(product(visits, contents), axes, strict=True):
         if content in _ANSWERS:
             _halves(ax, blank_at[visit].query("answer == @content"), plan)

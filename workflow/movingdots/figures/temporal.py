@@ -37,7 +37,7 @@ def _panel(ax: Axes, tests: pd.DataFrame, people: pd.DataFrame) -> None:
 
 def _over_time(sources: Sources, measure: str, label: str) -> Figure:
     plan, people = sources.plan, sources.rows("temporal_participants", measure=measure)
-    visits = list(each_visit(plan, sources.rows("temporal", measure=measure)))
+    visits = list(each_visit(plan, sources.rows("temporal", measure=measure).query("n > 0")))
     most = max(sources.settings["figures"]["width_mm"] // _MM_PER_POINT, 1)
     figure, axes = flow(max(len(visits), 1), plan.simulated, 1, 3.1, sharey=True)
     for ax, (visit, tests) in zip(axes, visits, strict=False):

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from movingdots.analysis.outcomes import MEASURES
 from movingdots.config import Settings
 from movingdots.data.sitting import Design
 from movingdots.errors import InputError
@@ -58,6 +59,11 @@ def choose_models(settings: Settings, design: Design, why_no_detection: str | No
             f"{unsupported[wanted[0].name]}. These can: {', '.join(others)}."
         )
     reference = reference_model(settings, list(fitted))
+    if taken := [each.name for each in fitted[reference].parameters if each.name in MEASURES]:
+        raise InputError(
+            f"{fitted[reference].source}: {reference}'s {taken[0]!r} is also the name of a "
+            "behavioural measure, with which it shares tables. Rename it."
+        )
     [pooled] = models_named([settings["pooling"]["model"] or reference], "pooling.model", available)
     recovered = models_named(settings["recovery"]["models"], "recovery.models", available)
     return ChosenModels(

@@ -70,7 +70,9 @@ def needs_of_trials(trials: pd.DataFrame, design: Design) -> Needs:
     )
 
 
-def needs_of_models(models: ChosenModels, settings: Settings) -> Needs:
+def needs_of_models(
+    models: ChosenModels, design: Design, motor_known: bool, settings: Settings
+) -> Needs:
     reference, families = models.reference.name, models.families
     needs: dict[str, tuple[object, str]] = {
         "two models": (
@@ -80,6 +82,10 @@ def needs_of_models(models: ChosenModels, settings: Settings) -> Needs:
         "a rival": (
             len(families[reference]) > 1,
             f"no other model is fitted to {reference}'s trials",
+        ),
+        "free parameters": (
+            free_parameters(models.reference, design, motor_known),
+            f"every parameter of {reference} is fixed",
         ),
         "a prior": (models.with_prior(), "no fitted model has a prior"),
         "a learned prior": (models.with_prior(learned=True), "no fitted model learns its prior"),

@@ -61,7 +61,7 @@ def make_plan(cohort: Cohort, exclusion: pd.DataFrame, settings: Settings) -> tu
     motor_known = bool(with_motor_noise.sum() == len(sittings))
     unmet = needs.needs_of_trials(trials, design) | needs.needs_of_people(predictors)
     models = choose_models(settings, design, unmet["hallucinations"])
-    unmet |= needs.needs_of_models(models, settings)
+    unmet |= needs.needs_of_models(models, design, motor_known, settings)
     unmet |= needs.needs_of_recovery(models, design, settings)
     unmet |= needs.needs_of_pooling(trials, design, models, motor_known)
     effects = predictors.traits or predictors.groups or not unmet["visits"]

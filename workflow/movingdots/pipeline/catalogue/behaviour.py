@@ -40,7 +40,7 @@ FIGURES = {
         "Other traits and the model's parameters",
         "traits.others_and_parameters",
         _TRAITS,
-        ("other traits",),
+        ("other traits", "free parameters"),
     ),
     "supplementary_06": Figure(
         "Reaction-time ratio over time", "temporal.reaction_time", _TEMPORAL, ("rt", "both kinds")
@@ -64,7 +64,7 @@ FIGURES = {
         "The main trait and the model's parameters",
         "traits.main_and_parameters",
         _TRAITS,
-        ("main trait",),
+        ("main trait", "free parameters"),
     ),
     "groups": Figure(
         "Behaviour by direction in each group",
