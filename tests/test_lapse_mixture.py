@@ -5,11 +5,15 @@ from hypothesis import strategies as st
 from scipy import optimize, stats
 from scipy.io import loadmat
 
-from movingdots.analysis.measures import bias_and_sd, bias_and_sd_by_cell
+from movingdots.analysis.measures import bias_and_sd_by_cell
 from movingdots.config import load_settings
 from movingdots.fitting.lapse_mixture import fit_lapse_mixture, motor_noise
 
 MEASURES = load_settings()["measures"]
+
+
+def bias_and_sd(errors, period=360):
+    return np.ravel(bias_and_sd_by_cell(errors, np.zeros(len(errors), int), 1, MEASURES, period))
 
 
 def responses(rng, *shape):
@@ -25,7 +29,7 @@ def test_ragged_repeats_get_the_fits_that_each_cell_gets_alone():
     assert np.isnan(together[..., [0, 4]]).all()
     for repeat, number in np.ndindex(4, 6):
         own = errors[repeat, cell == number]
-        alone = bias_and_sd(own[~np.isnan(own)], MEASURES)
+        alone = bias_and_sd(own[~np.isnan(own)])
         assert together[:, repeat, number] == pytest.approx(alone, abs=0.005, nan_ok=True)
 
 
@@ -42,19 +46,19 @@ def test_orientations_are_fitted_on_the_doubled_angle():
         for mean in (None, 0)
     )
     turned = errors + 180 * (np.arange(200) % 2)
-    assert bias_and_sd(turned, MEASURES, period=180) == pytest.approx(free, abs=0.002)
+    assert bias_and_sd(turned, period=180) == pytest.approx(free, abs=0.002)
     assert motor_noise(turned, 180) == pytest.approx(centred[1], abs=0.002)
 
 
 def test_a_density_gives_back_its_own_parameters():
     grid = np.arange(-179.0, 181)
     bell = stats.vonmises.pdf(np.radians(grid - 170), np.radians(14) ** -2)
-    found = bias_and_sd(grid, MEASURES, 0.8 * bell + 0.2 / (2 * np.pi))
+    found = fit_lapse_mixture(grid, 0.8 * bell + 0.2 / (2 * np.pi))
     assert found == pytest.approx((170, 14, 0.2), abs=0.001)
 
 
 def test_perfect_responses_have_the_narrowest_sd():
-    assert bias_and_sd(np.zeros(9), MEASURES) == pytest.approx((0, 2, 0))
+    assert bias_and_sd(np.zeros(9)) == pytest.approx((0, 2, 0))
     assert motor_noise(np.zeros(9)) == pytest.approx(1)
 
 

@@ -11,23 +11,13 @@ from movingdots.analysis.visits import sitting_index
 from movingdots.circular import Array, wrap
 from movingdots.config import Settings
 from movingdots.data.trials import low_contrast, no_stimulus, seen, settled
-from movingdots.fitting.lapse_mixture import LapseMixture, fit_lapse_mixture, fit_lapse_mixtures
+from movingdots.fitting.lapse_mixture import LapseMixture, fit_lapse_mixtures
 from movingdots.pipeline.study import Study
 
 
 def sd_bounds(measures: Settings, period: float) -> tuple[float, float]:
     """A bell wider than a quarter of the circle cannot be told from lapses."""
     return measures["min_sd"], period / 4
-
-
-def bias_and_sd(
-    offsets: Array, measures: Settings, weights: Array | None = None, period: float = 360
-) -> LapseMixture:
-    """Of one cell's errors, or of a predicted density: `weights` on a grid of `offsets`."""
-    if len(offsets) < measures["min_trials"]:
-        return LapseMixture(np.nan, np.nan, np.nan)
-    bounds = sd_bounds(measures, period)
-    return fit_lapse_mixture(offsets, weights, sd_bounds=bounds, period=period)
 
 
 def bias_and_sd_by_cell(
@@ -54,7 +44,7 @@ def near_frequent(
     estimates: Array, frequent: Sequence[float], window: float, period: float = 360
 ) -> Array:
     distance = np.abs(wrap(estimates[:, None] - np.array(frequent), period))
-    return (np.round(distance, 6) <= window).any(axis=1)
+    return np.round(distance.min(axis=1), 6) <= window
 
 
 def chance_share(frequent: Sequence[float], window: float, period: float = 360) -> float:

@@ -78,7 +78,7 @@ def _inert(cell: Any) -> Any:
 
 def _users_columns(study: Study, ours: Collection[str]) -> pd.DataFrame:
     """Those that are analysed as they were read, and then the rest as they were given."""
-    rest = study.given.drop(columns=list(study.participants), errors="ignore")
+    rest = study.given.drop(columns=study.participants.columns, errors="ignore")
     given = study.participants.join(rest).map(_inert)
     if study.plan.simulated:  # every table gets this label when it is written
         ours = [*ours, "source"]

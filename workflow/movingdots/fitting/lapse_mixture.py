@@ -53,7 +53,7 @@ def _starts(angles: Array, share: Array, log_kappas: Array, centred: bool) -> Ar
         centres = angles[below.sum(axis=1), cells]
     # Single precision is enough to rank the grid, and three times as fast.
     cosines, weight = np.cos((angles - centres[:, None]).astype("f4")), share.astype("f4")
-    heights = np.empty((len(log_kappas), len(_LAPSE_RATES), *centres.shape))
+    heights: Array = np.empty((len(log_kappas), len(_LAPSE_RATES), *centres.shape))
     for row, kappa in zip(heights, np.exp(log_kappas), strict=True):
         bell = np.exp(np.maximum(float(kappa) * cosines - float(bessel.log_i0(kappa)), -30))
         for height, lapse in zip(row, _LAPSE_RATES.tolist(), strict=True):
