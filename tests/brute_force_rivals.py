@@ -9,6 +9,7 @@ from scipy import special
 POINTS = 1440
 GRID = (np.arange(POINTS) + 0.5) * 2 * np.pi / POINTS - np.pi
 STEP = 2 * np.pi / POINTS
+LOSS = (1 - np.cos(GRID[:, None] - GRID)) ** 4
 
 
 def log_bell(angle, sigma):
@@ -19,10 +20,15 @@ def bell(angle, sigma):
     return np.exp(log_bell(angle, sigma))
 
 
+def normalised(logs):
+    """The floor spares the processor its slow path for underflow."""
+    return special.softmax(np.maximum(logs - logs.max(axis=1, keepdims=True), -100), axis=1)
+
+
 def sampled(p, shown):
     modes = [log_bell(GRID - mode, p["sigma_exp"]) for mode in (p["theta_exp"], -p["theta_exp"])]
     log_joint = np.logaddexp(*modes) + log_bell(GRID[:, None] - GRID, p["sigma_sens"])
-    return GRID, measured(p, shown) @ special.softmax(log_joint, axis=1)
+    return GRID, measured(p, shown) @ normalised(log_joint)
 
 
 def measured(p, shown):
@@ -54,14 +60,14 @@ def efficient(p, shown, period):
     log_joint = np.log(np.interp(GRID, fine, prior)) + log_bell(
         x[:, None] - np.interp(GRID, fine, code), p["sigma_sens"]
     )
-    posterior = special.softmax(log_joint, axis=1)
-    best = GRID[(posterior @ (1 - np.cos(GRID[:, None] - GRID)) ** 4).argmin(axis=1)]
+    posterior = normalised(log_joint)
+    best = GRID[(posterior @ LOSS).argmin(axis=1)]
     low, high = best - STEP, best + STEP
     for _ in range(7):  # bisects on the slope of the expected loss
         best = (low + high) / 2
-        gap = best[:, None] - GRID
-        rise = 1 - np.cos(gap)
-        rising = (posterior * rise * rise * rise * np.sin(gap)).sum(axis=1) > 0
+        gap = np.exp(1j * best)[:, None] * np.exp(-1j * GRID)
+        rise = 1 - gap.real
+        rising = np.einsum("xt,xt->x", posterior * gap.imag, rise * rise * rise) > 0
         low, high = np.where(rising, low, best), np.where(rising, best, high)
     mass = bell(x - np.interp(shown, fine, code)[:, None], p["sigma_sens"]) * STEP / 2
     return (low + high) / 2, mass

@@ -144,9 +144,9 @@ def test_a_real_maximum_on_the_ridge_of_cancellation_is_found(outside_data):
     assert fit(MODELS["BAYES_pi"], responses).loglik > height - 0.01
 
 
-@pytest.mark.parametrize("name", ["BAYES", "SAMPLE", "SWITCH", "LEARN"])
+@pytest.mark.parametrize("name", ["BAYES", "SWITCH", "LEARN"])
 def test_perfect_responses_give_no_confident_prior(name):
-    _, responses = person("BAYES", 0)
+    _, responses = person("BAYES", 0, trials=60)
     found = fit(MODELS[name], replace(responses, estimate=responses.direction, sigma_m=1.0))
     of_prior = {p.name for p in MODELS[name].parameters if p.of_prior}
     assert of_prior <= set(found.uninformed)

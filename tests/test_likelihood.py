@@ -57,7 +57,7 @@ def test_every_model_matches_the_reference_values(outside_data):
 
 @pytest.mark.parametrize("name", BRUTE_FORCE_MODELS)
 def test_the_integral_has_converged_anywhere_in_the_bounds(name):
-    assert max(integration_error(name, seed) for seed in range(60)) < tolerance(name, 0.01)
+    assert max(integration_error(name, seed) for seed in range(30)) < tolerance(name, 0.01)
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -6,6 +6,7 @@ import numpy as np
 
 from movingdots.circular import Array
 from movingdots.fitting.objective import Objective
+from movingdots.likelihood.likelihood import Likelihood
 from movingdots.likelihood.resolution import ROUGH
 
 _SWEEP = np.linspace(0, 1, 13)
@@ -24,6 +25,15 @@ class Diagnosis(NamedTuple):
     """Those for which any value fits as well, and all of a prior that a flat one equals."""
 
 
+def _is_flawless(likelihood: Likelihood) -> bool:
+    """Whether most errors are finer than any width allows. A prior then only mops up the noise
+    that the model must have and the person has not."""
+    least = min((p.bounds[0] for p in likelihood.map.parameters if p.kind == "width"), default=0)
+    sitting, rows = likelihood.evaluation.stimuli.sitting, likelihood.rows
+    errors = np.abs(sitting.error[rows][sitting.seen[rows]])
+    return bool(np.count_nonzero(errors < min(least, 1)) > 0.75 * np.count_nonzero(errors >= 0))
+
+
 def diagnose(objective: Objective, vector: Array) -> Diagnosis:
     own = objective.likelihood.map
     parameters, names = own.parameters, np.array(own.names)
@@ -36,7 +46,9 @@ def diagnose(objective: Objective, vector: Array) -> Diagnosis:
     flat = np.array([p.flat_at is not None for p in parameters]) & own.informed
     to_flat = np.where([p.flat_at == "lowest" for p in parameters], changes[:, 0], changes[:, -1])
     of_prior = np.array([p.of_prior for p in parameters])
-    if flat.any() and to_flat[flat].sum() > -_A_PRIOR:
+    if _is_flawless(objective.likelihood):
+        uninformed |= of_prior
+    elif flat.any() and to_flat[flat].sum() > -_A_PRIOR:
         # A weight of 0 is a measurement. The place and width of a prior that is not there are not.
         uninformed |= of_prior & [bool(p.unit) or p.flat_at is None for p in parameters]
     shape = of_prior & [bool(p.unit) for p in parameters]

@@ -13,10 +13,11 @@ _NODES, _WEIGHTS = (_NODES + 1) / 2, _WEIGHTS / 2
 # Takes a panel's values to the coefficients of u, u², … in their integral from its start.
 _POWERS = np.arange(1, len(_NODES) + 1)
 _INTEGRAL = np.linalg.inv(_NODES[:, None] ** (_POWERS - 1)).T / _POWERS
-_NEWTON_STEPS = 4
-# Below this spread, in radians, the expected loss has one minimum, close to the mean.
-_NARROW = 0.1
-_OFFSETS = np.linspace(-2, 2, 16)
+# A step of Newton's this small leaves an error of about its square.
+_MOST_STEPS, _SETTLED = 30, 1e-4
+# Within this reach, in radians, the expected loss has one minimum.
+_NARROW = 0.5
+_OFFSETS = np.linspace(-np.pi, np.pi, 48, endpoint=False)
 
 
 @lru_cache(64)
@@ -61,28 +62,43 @@ def posterior_on_grid(log_mass: Array, code: Array, sigma_sens: Array, x: Array)
 
 @cache
 def _loss_coefficients(power: int) -> Array:
-    """Of cos jt in (1 − cos t) to this power, from j = 1."""
+    """Of cos jt in (1 − cos t) to this power, from j = 0."""
     t = np.arange(4 * power) * (TAU / (4 * power))
-    return np.fft.rfft((1 - np.cos(t)) ** power).real[1 : power + 1]
+    spectrum = np.fft.rfft((1 - np.cos(t)) ** power).real[: power + 1] / len(t)
+    return spectrum * np.where(np.arange(power + 1), 2, 1)
 
 
 def least_loss(posterior: Array, theta: Array, power: int) -> Array:
     """The unit vector that minimises the expected cosine loss, which a few moments give."""
-    waves = np.ascontiguousarray(harmonics(unit(theta), power + 1)[1:].T)
-    moments = np.moveaxis((posterior @ waves.view(float)).view(complex), -1, 0) + 1e-150
-    length = np.abs(moments[0])
-    best = moments[0] / length
+    waves = np.ascontiguousarray(harmonics(unit(theta), power + 1).T)
+    moments = (posterior @ waves.view(float)).view(complex).reshape(-1, power + 1).T + 1e-150
+    best = moments[1] / np.abs(moments[1])
     if power == 1:
-        return best
-    j = np.arange(1, power + 1)[:, None, None]
-    terms = _loss_coefficients(power)[:, None, None] * moments.conj()
-    spread = np.minimum(np.sqrt(2 * np.abs(1 - length)) * 1.2, np.pi / 2)
-    wide = spread > _NARROW
-    tried = best[wide, None] * unit(spread[wide, None] * _OFFSETS)
-    losses = (terms[:, wide, None] * harmonics(tried, power + 1)[1:]).real.sum(axis=0)
-    best[wide] = tried[np.arange(len(tried)), losses.argmin(axis=1)]
-    for _ in range(_NEWTON_STEPS):
-        turned = terms * harmonics(best, power + 1)[1:]
-        slope, curvature = -(j * turned.imag).sum(axis=0), -(j * j * turned.real).sum(axis=0)
-        best *= unit(np.clip(-slope / np.maximum(curvature, 1e-30), -spread / 4, spread / 4))
-    return best
+        return best.reshape(posterior.shape[:-1])
+    terms = _loss_coefficients(power)[:, None] * moments.conj()
+    terms *= harmonics(best, power + 1)  # angles are now from the mean
+    # The minimum is no further from the mean than the angle whose loss is the mean's.
+    reach = np.arccos(1 - np.abs(terms.real.sum(axis=0)).clip(1e-16) ** (1 / power))
+    start = np.zeros(len(best))
+    if (wide := reach > _NARROW).any():
+        losses = (terms[:, wide].T @ harmonics(unit(_OFFSETS), power + 1)).real
+        start[wide], reach[wide] = _OFFSETS[losses.argmin(axis=1)], _OFFSETS[1] - _OFFSETS[0]
+    return (best * unit(_minimum(terms, start, reach))).reshape(posterior.shape[:-1])
+
+
+def _minimum(terms: Array, start: Array, reach: Array) -> Array:
+    """Of each column's Fourier series, by Newton's method, or bisection where that strays."""
+    j, found, going = np.arange(len(terms)), start.copy(), np.arange(len(start))
+    angle, low, high = start, start - reach, start + reach
+    for _ in range(_MOST_STEPS):
+        turned = terms * harmonics(unit(angle), len(j))
+        slope, bend = -j @ turned.imag, -(j * j) @ turned.real
+        low, high = np.where(slope < 0, angle, low), np.where(slope < 0, high, angle)
+        step = -slope / np.maximum(bend, 1e-30)
+        inside = (low <= angle + step) & (angle + step <= high)
+        found[going] = angle = np.where(inside, angle + step, (low + high) / 2)
+        left = np.flatnonzero((np.abs(step) > _SETTLED) & (high - low > _SETTLED))
+        if not len(left):
+            break
+        terms, going, angle, low, high = (a[..., left] for a in (terms, going, angle, low, high))
+    return found
