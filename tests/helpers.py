@@ -3,6 +3,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import yaml
 
 from movingdots.config import load_settings
@@ -23,6 +25,40 @@ def study_of(folder, trials, participants=None, **config):
     return load_study(
         load_settings({"cohort": "lab", "trials": str(folder / "trials.csv"), **config})
     )
+
+
+def lab_trials(people=("001", "008", "010"), seed=1, noise=8):
+    """A short made-up study at the paper's directions, with 120 trials for each person."""
+    rng, count = np.random.default_rng(seed), 120 * len(people)
+    shown = rng.choice([*range(-64, 65, 16), *[-32, 32] * 3], count)
+    high = np.arange(count) % 4 == 0
+    return pd.DataFrame(
+        {
+            "participant": np.repeat(people, 120),
+            "condition": np.where(high, "high", "low"),
+            "direction": shown.astype(float),
+            "estimate": (shown + rng.normal(0, noise, count)).round(2),
+            "detected": (high | (rng.random(count) < 0.8)).astype(int),
+            "rt": rng.uniform(0.8, 2.8, count).round(3),
+        }
+    )
+
+
+def _without_burn_in(source, config):
+    return load_settings({"cohort": "lab", "trials": source, "design": {"burn_in": 0}, **config})
+
+
+def read_file(path, **config):
+    return load_study(_without_burn_in(str(path), config))
+
+
+def read_frame(trials, participants=None, **config):
+    return load_study(_without_burn_in("the trials", config), trials, participants)
+
+
+def same_trials(study, table, **config):
+    pd.testing.assert_frame_equal(study.all_trials, read_frame(table, **config).all_trials)
+    return True
 
 
 def simulated_study(folder, seed, **simulation):

@@ -133,7 +133,7 @@ def test_bad_participants(case, simulated, tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.csv", b"", "no column"),
+        ("a.csv", b"", "is empty"),
         ("a.csv", "participant,note\na,「試験」".encode("cp932"), "UTF-8"),
         (
             "a.csv",

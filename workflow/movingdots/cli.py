@@ -86,7 +86,7 @@ def _run(arguments: list[str]) -> None:
 def main() -> None:
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # ends quietly when piped into head
     parser = argparse.ArgumentParser(
-        prog="movingdots", description="Analyses the moving-dots task."
+        prog="movingdots", description="Fits observer models to reports of angles."
     )
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(dest="command", required=True)

@@ -26,7 +26,7 @@ def _row_fates(trials: pd.DataFrame, included: pd.Series) -> pd.Series:
         "with no detection answer": ~trials["seen"] & trials["detected"].isna(),
         "reported as not seen": ~trials["seen"],
     }
-    fitted = pd.Series("seen at low contrast, and fitted", trials.index, object)
+    fitted = pd.Series("fitted", trials.index, object)
     return fitted.case_when([(applies, reason) for reason, applies in reasons.items()])
 
 
@@ -34,7 +34,7 @@ def lost_people(cohort: Cohort) -> pd.Series:
     """By id, why someone who has rows has no trials: the fate of most of their rows."""
     dropped = cohort.dropped[~cohort.dropped["participant"].isin(cohort.people)]
     dropped = dropped[~dropped["participant"].map(is_missing).astype(bool)]
-    counts = dropped.groupby(["participant", "reason"], as_index=False)["rows"].sum()
+    counts = dropped.groupby(["participant", "reason"]).sum().reset_index()
     return counts.sort_values("rows").groupby("participant")["reason"].last()
 
 

@@ -24,10 +24,10 @@ def declared_codes(settings: Settings, *names: str) -> list[str] | None:
 
 
 def code_rule(value: float, column: str) -> str:
+    codes = f"[{value:.12g}]"
     return (
-        f"looks like a code for a missing value. If it is one, set missing: [{value:g}] in the "
-        f"config, or missing: {{{column}: [{value:g}]}} for this column alone. If it is real, set "
-        "missing: []."
+        f"looks like a code for a missing value. If it is one, set missing: {codes} in the config, "
+        f"or missing: {{{column}: {codes}}} for this column alone. If it is real, set missing: []."
     )
 
 

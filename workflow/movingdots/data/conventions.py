@@ -93,8 +93,8 @@ def estimated_angles(trials: pd.DataFrame, settings: Settings) -> Array:
     shown, by_click = trials["direction"].to_numpy()[judged], bool(clicked.any())
     if judged.sum() >= _ENOUGH_TO_JUDGE and (
         problem := (clicked[judged].all() and _why_not_centred(positions[judged], shown, centre))
-        or (period == 360 and _why_orientations(estimates[judged], shown))
         or _why_another_compass(given[judged], estimates[judged], shown, period, by_click)
+        or (period == 360 and _why_orientations(estimates[judged], shown))
     ):
         column = their_name("estimate_x" if by_click else "estimate", settings)
         raise InputError(f"{settings['trials']}, column {column!r}: {problem}")

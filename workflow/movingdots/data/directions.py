@@ -78,7 +78,7 @@ def with_bins(trials: pd.DataFrame, settings: Settings) -> tuple[pd.DataFrame, b
         # Without their references, people with a few directions each would pass for a continuum.
         own = low.groupby("participant")["bin"]
         few = ~_is_continuous(own.transform("nunique"), own.transform("size"))
-        _check_frequent(low[few], column, frequent)
+        _check_frequent(low[np.asarray(few)], column, frequent)
     if not _is_continuous(low["bin"].nunique(), len(low)):
         _check_rounding(low, column)
         designed = trials["bin"].where(trials["condition"].isin(LOW_CONTRAST), shown)

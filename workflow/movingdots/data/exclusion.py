@@ -1,5 +1,6 @@
 """Which sittings are included, judged on their high-contrast trials, burn-in and all."""
 
+from collections.abc import Hashable, Mapping
 from statistics import NormalDist
 
 import numpy as np
@@ -16,7 +17,7 @@ GUESSING = "errors cannot be told from guessing"
 _GUESSING_P = 0.01
 
 
-def _failures(sitting: dict[str, float], criteria: Settings) -> dict[str, str]:
+def _failures(sitting: Mapping[Hashable, float], criteria: Settings) -> dict[str, str]:
     """Each criterion that is not met, with the numbers."""
     if not sitting["shown"] >= MIN_HIGH_CONTRAST:
         return {}
@@ -43,11 +44,12 @@ def exclusion_table(trials: pd.DataFrame, settings: Settings) -> pd.DataFrame:
     """A row for each sitting. `reason` has the numbers, and `criteria` only their names."""
     keys, high = keys_of(trials), high_contrast(trials)
     informed = _beats_guessing(trials, settings["design"]["period"])
-    counts = high.groupby(keys)["seen"].agg(shown="size", seen="sum", detection="mean")
+    each = high.groupby(keys)["seen"]
+    counts = pd.DataFrame({"shown": each.size(), "seen": each.sum(), "detection": each.mean()})
     table = counts.reindex(informed.index)
     squared = seen(high).assign(squared=lambda own: own["error"] ** 2).groupby(keys)["squared"]
     table["rms_error"] = squared.mean() ** 0.5
-    failures = [_failures(row, settings["exclusion"]) for _, row in table.to_dict("index").items()]
+    failures = [_failures(row, settings["exclusion"]) for row in table.to_dict("records")]
     table = table[["detection", "rms_error"]].assign(
         included=[not failed for failed in failures],
         reason=["; ".join(failed.values()) for failed in failures],

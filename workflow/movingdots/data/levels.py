@@ -1,6 +1,7 @@
 """The levels of a column: of a grouping, of visits, or of what a parameter is given `by`."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
 import numpy as np
@@ -23,8 +24,9 @@ def one_spelling(cells: Array) -> Array:
     """So that 0.06 and 0.060, or Control and control, are one level."""
     codes, distinct = pd.factorize(cells)
     texts = [re.sub(r"^(-?\d+),(\d+)$", r"\1.\2", text) for text in distinct]
-    chosen = {value_key(text): text for text in sorted(texts, reverse=True)}
-    return np.array([chosen[value_key(text)] for text in texts], object)[codes]
+    keys = {text: value_key(unicodedata.normalize("NFKC", text).rstrip(".,;")) for text in texts}
+    chosen = {keys[text]: text for text in sorted(texts, reverse=True)}
+    return np.array([chosen[keys[text]] for text in texts], object)[codes]
 
 
 def in_order(levels: Iterable[str]) -> list[str]:

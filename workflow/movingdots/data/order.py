@@ -58,4 +58,4 @@ def chronological(trials: pd.DataFrame) -> Array:
         ranks.append(_places(trials["visit"], visits_in_order(trials)))
     if "run" in trials:
         ranks.append(_run_places(trials))
-    return np.lexsort([trials["order"], *reversed(ranks)])
+    return np.lexsort([trials["order"].to_numpy(), *reversed(ranks)])

@@ -9,7 +9,7 @@ import pandas as pd
 
 from movingdots.circular import Array
 from movingdots.config import Settings
-from movingdots.data.cells import is_missing, is_number, name_key, tidy, value_key
+from movingdots.data.cells import is_missing, is_number, name_key, number, tidy, value_key
 from movingdots.data.sheet import Sheet
 from movingdots.data.sources import Labels
 from movingdots.data.trials import CONDITIONS
@@ -17,6 +17,8 @@ from movingdots.errors import InputError
 
 ANGLES = ("direction", "estimate", "estimate_x", "estimate_y")
 _NO_TRIAL = "not trials"
+# What a program built with Visual C++ saves of a number that it never set: −6.277e66.
+_UNWRITTEN = np.frombuffer(b"\xcd" * 8)[0]
 
 Offered = dict[str, tuple[set[str], set[str]]]
 """For each column of `keep`: the values in a file, and those of the config that match any."""
@@ -44,13 +46,13 @@ def apply_keep(sheet: Sheet, labels: Labels, keep: Settings) -> Offered:
         role = f"keep {column}"
         if name_key(column) in labels:
             present, is_id = {tidy(labels[name_key(column)])}, name_key(column) == "participant"
-            cells = np.full(len(sheet.rows), *present, dtype=object)
+            cells = np.full(len(sheet.rows), min(present), object)
         else:
             position = sheet.require(role, "Correct 'keep' in the config.")
             present, cells = set(sheet.text_of_every_row(role)), sheet.labels(role)
             is_id = position == sheet.position("participant")
         found = {value: _matching(value, present, is_id) for value in _listed(wanted)}
-        chosen = pd.Index(cells, object).isin(set().union(*found.values()))
+        chosen = pd.Index(cells, dtype=object).isin(set().union(*found.values()))
         sheet.keep(chosen, f"not selected by 'keep: {column}'")
         offered[column] = present, set(filter(found.get, found))
     return offered
@@ -71,6 +73,14 @@ def check_keep(files: list[Offered], settings: Settings) -> None:
                 )
 
 
+def drop_unknown_directions(sheet: Sheet, settings: Settings) -> None:
+    """Rows of a matrix that the experiment never filled in."""
+    shown = sheet.map("direction", number, float)
+    sheet.keep(~np.isclose(shown, _UNWRITTEN), "with unwritten memory for a direction")
+    if isinstance(settings["missing"], dict) and not sheet.has("condition"):
+        sheet.keep(~sheet.coded("direction"), "with a direction that is listed as missing")
+
+
 def _drop_rows_that_are_not_trials(sheet: Sheet, mapped: Mapping[str, str]) -> None:
     """Blank rows, and instructions or fixations, whose task cells are all empty."""
     no_angles = np.all([sheet.empty(name) for name in ANGLES], axis=0)
@@ -81,7 +91,7 @@ def _drop_rows_that_are_not_trials(sheet: Sheet, mapped: Mapping[str, str]) -> N
     # a trial with no stimulus, here one with no response either.
     label = sheet.text("condition")
     says_none = sheet.map("condition", lambda text: text.casefold() == "none")
-    spelt_as_trials = pd.Index(label, object).isin({"none", *label[says_none & ~no_angles]})
+    spelt_as_trials = pd.Index(label, dtype=object).isin({"none", *label[says_none & ~no_angles]})
     in_config = sheet.map("condition", lambda text: value_key(text) in mapped)
     timed_out = (says_none & spelt_as_trials) | in_config
     if sheet.has("trial"):

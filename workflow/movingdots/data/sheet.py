@@ -23,6 +23,7 @@ from movingdots.data.formats import read_grid
 from movingdots.data.formats.grid import Likeness, Wanted, frame_grid
 from movingdots.errors import InputError
 
+_PLAIN = re.compile(r"[!-~]*")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 
 
@@ -51,14 +52,17 @@ class Expected(NamedTuple):
         return Wanted(likeness, self.table)
 
 
-class _Column(NamedTuple):
-    """Whatever is asked of a column costs one call for each distinct cell."""
+class _Column:
+    """Whatever is asked of a column costs one call for each distinct cell, and is asked once."""
 
-    codes: Array
-    distinct: list[str]
+    def __init__(self, codes: Array, distinct: list[str]) -> None:
+        self.codes, self.distinct = codes, distinct
+        self._answers: dict[Callable[[str], Any], Array] = {str: np.array(distinct, object)}
 
     def map(self, convert: Callable[[str], Any], dtype: type) -> Array:
-        return np.fromiter(map(convert, self.distinct), dtype, len(self.distinct))[self.codes]
+        if convert not in self._answers:
+            self._answers[convert] = np.fromiter(map(convert, self.distinct), dtype)
+        return self._answers[convert][self.codes]
 
 
 def _letters(position: int) -> str:
@@ -89,7 +93,8 @@ class Sheet:
         if not self._grid.separator or not named:
             return
         for position in range(named, len(self._grid.columns)):
-            if (filled := self._as_typed(position).map(bool, bool)).any():
+            if "".join(self._grid.columns[position].tolist()).strip():
+                filled = self._as_typed(position).map(bool, bool)
                 raise InputError(
                     f"{self.path}, row {self.rows[filled.argmax()]}: more cells than the header "
                     f"has names. Quote any cell that holds {self._grid.separator!r}, or name the "
@@ -113,15 +118,17 @@ class Sheet:
     def _as_typed(self, position: int) -> _Column:
         if position not in self._typed:
             codes, distinct = pd.factorize(self._grid.columns[position])
-            self._typed[position] = _Column(codes, list(map(tidy, distinct)))
+            texts = distinct.tolist()
+            untidy = not _PLAIN.fullmatch("".join(texts))
+            self._typed[position] = _Column(codes, list(map(tidy, texts)) if untidy else texts)
         return self._typed[position]
 
     def _column(self, role: str) -> _Column:
         if role not in self._values:
-            codes, distinct = self._as_typed(self.require(role))
-            lists = self._expected.lists
-            values = [unlisted(text, lists) if text[:1] == "[" else text for text in distinct]
-            self._values[role] = _Column(codes, values)
+            column, lists = self._as_typed(self.require(role)), self._expected.lists
+            if "[" in "".join(column.distinct):
+                column = _Column(column.codes, [unlisted(text, lists) for text in column.distinct])
+            self._values[role] = column
         return self._values[role]
 
     def position(self, role: str) -> int | None:
@@ -138,6 +145,8 @@ class Sheet:
 
     def require(self, role: str, remedy: str = "") -> int:
         position = self.position(role)
+        if not any(self._header):
+            raise InputError(f"{self.path}: the file is empty. Export it again, or move it away.")
         if position is None:
             found = ", ".join(name for name in self._header if name)[:300] or "none"
             yours = "1" if "1" in self._header else "your_column"
@@ -171,7 +180,11 @@ class Sheet:
         taken, columns = set(map(self.position, but)), {}
         for position, name in enumerate(self._header):
             cells = self._grid.columns[position]
-            if name and position not in taken and max(map(len, cells), default=0) <= longest:
+            if (
+                name
+                and position not in taken
+                and max(map(len, cells.tolist()), default=0) <= longest
+            ):
                 while name in columns:
                     name += " (again)"
                 columns[name] = self._as_typed(position).map(str, object)[self._kept]

@@ -116,4 +116,5 @@ class Sitting:
         record["columns"] = {
             name: np.array(cells, object) for name, cells in record["columns"].items()
         }
-        return cls(**{k: np.array(v) if isinstance(v, list) else v for k, v in record.items()})
+        arrays = {name: np.array(each) for name, each in record.items() if isinstance(each, list)}
+        return cls(**record | arrays)

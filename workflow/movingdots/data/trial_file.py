@@ -14,7 +14,13 @@ from movingdots.data.codes import declared_codes
 from movingdots.data.labels import ID_HEADERS, ID_RULE, is_safe_id, loose_id, read_ids
 from movingdots.data.levels import by_columns
 from movingdots.data.refusal import their_name
-from movingdots.data.selection import ANGLES, Offered, apply_keep, select_trials
+from movingdots.data.selection import (
+    ANGLES,
+    Offered,
+    apply_keep,
+    drop_unknown_directions,
+    select_trials,
+)
 from movingdots.data.sheet import Expected, Sheet
 from movingdots.data.sources import Labels
 from movingdots.errors import InputError
@@ -155,8 +161,7 @@ def read_trial_file(
 ) -> TrialFile:
     sheet = _open(path, settings, frame)
     offered = apply_keep(sheet, labels, settings["keep"])
-    if isinstance(settings["missing"], dict) and not sheet.has("condition"):
-        sheet.keep(~sheet.coded("direction"), "with a direction that is listed as missing")
+    drop_unknown_directions(sheet, settings)
     condition = select_trials(sheet, settings["conditions"])
     shown, always = condition != "none", np.ones(len(condition), bool)
     times = sheet.numbers("rt", may_be_large=settings["units"]["rt"] == "ms")

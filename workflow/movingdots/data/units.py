@@ -1,5 +1,7 @@
 """Checks a cohort's numbers against the units that the config declares, and converts them."""
 
+from typing import Literal
+
 import numpy as np
 import pandas as pd
 
@@ -15,11 +17,15 @@ _ENOUGH_TO_JUDGE = 10
 _ANGLES = ("direction", "estimate", "reference")
 
 
-def _each_sitting(trials: pd.DataFrame, values: Array | pd.Series, statistic: str) -> Array:
+def _each_sitting(
+    trials: pd.DataFrame,
+    values: Array | pd.Series,
+    statistic: Literal["min", "max", "mean", "median", "std"],
+) -> Array:
     """Each row's sitting's statistic, since one export may differ from the others."""
     grouped = pd.Series(np.asarray(values, float)).groupby(trials["sitting"].to_numpy())
     enough = grouped.transform("count") >= _ENOUGH_TO_JUDGE
-    return grouped.transform(statistic).where(enough).to_numpy()  # type: ignore[arg-type]
+    return grouped.transform(statistic).where(enough).to_numpy()
 
 
 def _suspect_angles(values: Array, full_turn: float) -> Array:

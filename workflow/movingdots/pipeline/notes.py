@@ -56,6 +56,13 @@ def notes(cohort: Cohort, exclusion: pd.DataFrame, predictors: Predictors) -> li
             for visit in cohort.visits
         },
         **{
+            f"Alone in their level of {name}, which may be misspelt": [
+                f"{person} ({level})"
+                for person, level in table[name].dropna().drop_duplicates(keep=False).items()
+            ]
+            for name in predictors.levels
+        },
+        **{
             f"Included but without {name}": list(table.index[table[name].isna()])
             for name in [*predictors.traits, *predictors.groups, *predictors.covariates]
         },

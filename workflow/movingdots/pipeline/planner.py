@@ -37,7 +37,7 @@ def _is_paper_design(trials: pd.DataFrame, design: Design, settings: Settings) -
     typical_length = trials.groupby(keys_of(trials)).size().median()
     return bool(
         replace(design, levels={}) == PAPER
-        and set(trials["condition"]) == set(CONDITIONS) - {"low"}
+        and set(trials["condition"].unique()) == set(CONDITIONS) - {"low"}
         and abs(typical_length - RUN_LENGTH) < 0.05 * RUN_LENGTH
         and settings["design"]["burn_in"] == 170
     )

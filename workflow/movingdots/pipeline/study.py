@@ -1,8 +1,9 @@
 """A cohort made ready for analysis: read, screened and planned."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from itertools import compress
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -43,6 +44,12 @@ class Study:
     """A row for each sitting."""
     model_settings: Settings
     """The config's `parameters` and `model_files`."""
+    _motor_noise: dict[Key, float] = field(default_factory=dict, repr=False)
+    """As far as it has been fitted, which a stored study spares the jobs that load it."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Without the cached views of the trials, which would double its size."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
     @cached_property
     def trials(self) -> pd.DataFrame:
@@ -97,7 +104,7 @@ class Study:
         }
         return (
             {name: column.to_numpy() for name, column in ours.items()},
-            {name: self.columns[name].to_numpy(object) for name in sorted(self.columns)},
+            {name: self.columns[name].to_numpy(object) for name in sorted(self.columns.columns)},
         )
 
     def responses(self, participant: str, visit: str | None = None) -> Sitting:
@@ -107,8 +114,8 @@ class Study:
             raise InputError(
                 f"Name a visit too: {known}." if known else "This cohort has no visits."
             )
-        rows = self._rows.get((participant,) if visit is None else (participant, str(visit)))
-        if rows is None:
+        key = (participant,) if visit is None else (participant, str(visit))
+        if (rows := self._rows.get(key)) is None:
             raise InputError(
                 f"No included participant has the id {participant!r}"
                 f"{f' and the visit {visit!r}' * (visit is not None)}. Ids are text."
@@ -126,9 +133,9 @@ class Study:
             model_settings=self.model_settings,
         )
         errors = sitting.high_contrast_errors
-        if len(errors) < MIN_HIGH_CONTRAST:
-            return sitting
-        return replace(sitting, sigma_m=motor_noise(errors, self.design.period))
+        if key not in self._motor_noise and len(errors) >= MIN_HIGH_CONTRAST:
+            self._motor_noise[key] = motor_noise(errors, self.design.period)
+        return replace(sitting, sigma_m=self._motor_noise.get(key))
 
 
 def load_study(

@@ -14,7 +14,7 @@ from movingdots.data import limits
 from movingdots.data.formats.grid import TITLE_ROWS, Grid, Wanted, best_header
 from movingdots.errors import InputError
 
-# What Excel writes. Among all encodings, a few accents are too little to choose by.
+# What Excel writes, the strictest first: a few accents are too little to rank encodings by.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _SPARE_COLUMNS = 8
 _LONGEST_HEADER = 100_000
@@ -43,23 +43,34 @@ def _refuse_swallowed_rows(path: Path, grid: Grid, header: str) -> None:
                 raise _stray_quote(path, grid.rows[(column == cell).argmax()])
 
 
+def _header(top: list[str], wanted: Wanted) -> tuple[str, int, list[str]]:
+    """Its separator, position and names. Most files have it on their first line."""
+    for lines in (top[:1], top):
+        headers = {
+            separator: best_header(
+                (next(csv.reader([x], delimiter=separator, skipinitialspace=True)) for x in lines),
+                wanted,
+            )
+            for separator in ",;\t|"
+        }
+        separator = max(headers, key=lambda each: (headers[each][0], len(headers[each][2])))
+        if headers[separator][0].complete:
+            break
+    return separator, *headers[separator][1:]
+
+
 def read_delimited(path: Path, wanted: Wanted) -> Grid:
-    decoded = from_path(path, cp_isolation=_ENCODINGS, threshold=float("inf")).best()
+    readings = from_path(
+        path, cp_isolation=_ENCODINGS, threshold=np.inf, preemptive_behaviour=False
+    )
+    decoded = min(readings, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
     if decoded is None:
         raise InputError(f"{path}: not text in an encoding that we know. Save it as 'CSV UTF-8'.")
     text = str(decoded).replace("\r\n", "\n").replace("\r", "\n").encode()
     file = io.BytesIO(text)
     lines = list(islice(file, TITLE_ROWS))
     top = [line.decode()[:_LONGEST_HEADER] for line in lines]
-    headers = {
-        separator: best_header(
-            (next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in top),
-            wanted,
-        )
-        for separator in ",;\t|"
-    }
-    separator = max(headers, key=lambda each: (headers[each][0], len(headers[each][2])))
-    _, position, header = headers[separator]
+    separator, position, header = _header(top, wanted)
     file.seek(sum(map(len, lines[:position])))
     try:
         cells = pd.read_csv(
