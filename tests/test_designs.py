@@ -48,6 +48,20 @@ def test_every_output_is_planned_or_left_out_by_name(design):
     assert ("The model ADD1" in plan.left_out) == plan.continuous
 
 
+def test_even_directions_are_not_called_frequent_in_silence():
+    table = orientations(count=600)
+    [note] = read_frame(table, design={"period": 180, "burn_in": 0}).plan.notes
+    assert "frequent_directions: []" in note
+
+
+def test_directions_may_be_under_a_degree_apart_unless_by_rounding():
+    fine = TABLE.assign(direction=TABLE["direction"] / 32, estimate=TABLE["estimate"] / 32)
+    plan = read_frame(fine, design={"frequent_directions": [-1, 1], "burn_in": 0}).plan
+    assert plan.directions == list(np.arange(-2, 2.5, 0.5))
+    with pytest.raises(InputError, match="rounded form"):
+        read_frame(TABLE.assign(direction=TABLE["direction"] + 0.5 * (TABLE.index == 1)))
+
+
 def test_no_one_is_excluded_on_trials_that_they_never_saw():
     table = TABLE.assign(condition=TABLE["condition"].mask(TABLE["participant"] != "001", "low"))
     guesses = np.random.default_rng(1).uniform(-180, 180, 120)

@@ -32,7 +32,7 @@ def drawn_texts(figure, monkeypatch):
 
 def test_at_one_column_no_text_is_cut_off_or_covered(finished_run, monkeypatch):
     plan = Plan.load(finished_run / "work/plan.json")
-    tables = {n: read_table(finished_run / f"tables/{n}.csv", plan.groups) for n in plan.tables}
+    tables = {n: read_table(finished_run / f"tables/{n}.csv") for n in plan.tables}
     sources = Sources(tables, load_settings({"figures": {"width_mm": 89}}), plan)
     theme_before, faults = dict(mpl.rcParams), []
     for name in plan.figures:

@@ -35,7 +35,7 @@ class Job(BaseJob):
         return self.study.plan if "study" in self.input else None
 
     def table(self, name: str) -> pd.DataFrame:
-        return read_table(self.input[name], self.plan.groups if self.plan else ())
+        return read_table(self.input[name])
 
     def all_tables(self) -> dict[str, pd.DataFrame]:
         return {

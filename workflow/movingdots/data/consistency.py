@@ -53,7 +53,7 @@ def _check_duplicates(trials: pd.DataFrame, column: str) -> None:
 
 def _check_answers(trials: pd.DataFrame, column: str) -> None:
     responded = trials.dropna(subset="estimate")
-    has_answers = responded.groupby("participant")["detected"].transform("count") > 0
+    has_answers = responded.groupby(keys_of(trials))["detected"].transform("count") > 0
     if has_answers.any():
         refuse_trials(
             responded[~has_answers],

@@ -58,7 +58,11 @@ def _check_frequent(low: pd.DataFrame, column: str, frequent: list[float]) -> No
 def _check_rounding(low: pd.DataFrame, column: str) -> None:
     totals = low["bin"].value_counts().sort_index()
     for close in np.flatnonzero(np.diff(totals.index) < 1):
-        rarer = totals.iloc[close : close + 2].idxmin()
+        pair = totals.iloc[close : close + 2]
+        shown = low[low["bin"].isin(pair.index)].groupby("participant")["bin"].nunique()
+        if shown.min() == 2 and not np.any(pair.index.to_numpy() % 0.25):
+            continue  # a fine design: round numbers, and everyone saw both
+        rarer = pair.idxmin()
         refuse_trials(
             low[low["bin"] == rarer],
             column,

@@ -1,9 +1,10 @@
-"""Names the people that a reader of the results should know about."""
+"""What a reader of the results should know about the people and the design."""
 
 from collections.abc import Iterable
 
 import pandas as pd
 
+from movingdots.config import Settings
 from movingdots.data.account import lost_people
 from movingdots.data.cohort import Cohort
 from movingdots.data.exclusion import GUESSING, MIN_HIGH_CONTRAST
@@ -31,6 +32,17 @@ def _of_sittings(cohort: Cohort, included: pd.DataFrame) -> dict[str, list[str]]
         "noise": with_fewer(high, MIN_HIGH_CONTRAST) if len(high) else [],
         f"Included, though their {GUESSING}": _names(included.index[included["flag"] == GUESSING]),
     }
+
+
+def design_notes(trials: pd.DataFrame, design: Settings) -> list[str]:
+    """Continuous directions may be even on purpose, so this is no refusal."""
+    low, frequent = low_contrast(trials), design["frequent_directions"]
+    if not frequent or low["frequent"].mean() > 1.2 * min(len(frequent) / design["bins"], 0.5):
+        return []
+    return [
+        "The config's frequent directions were not shown more often than others. Check the "
+        "reference angle, or set design: {frequent_directions: []}."
+    ]
 
 
 def notes(cohort: Cohort, exclusion: pd.DataFrame, predictors: Predictors) -> list[str]:

@@ -16,7 +16,7 @@ from movingdots.data.trials import CONDITIONS, high_contrast, keys_of, low_contr
 from movingdots.errors import InputError
 from movingdots.pipeline import catalogue, needs
 from movingdots.pipeline.chosen_models import choose_models
-from movingdots.pipeline.notes import notes
+from movingdots.pipeline.notes import design_notes, notes
 from movingdots.pipeline.plan import Plan
 from movingdots.pipeline.predictors import usable_predictors
 from movingdots.simulation.design import PAPER, RUN_LENGTH
@@ -118,7 +118,8 @@ def make_plan(cohort: Cohort, exclusion: pd.DataFrame, settings: Settings) -> tu
         figures=figures,
         lacking={need: reason for need, reason in unmet.items() if reason},
         left_out=left_out,
-        notes=notes(cohort, exclusion, predictors),
+        notes=notes(cohort, exclusion, predictors)
+        + (design_notes(trials, settings["design"]) if cohort.continuous else []),
         account=account(cohort, exclusion),
     )
     return plan, design

@@ -1,6 +1,5 @@
 """Writes and reads a run's CSV tables."""
 
-from collections.abc import Iterable
 from pathlib import Path
 
 import pandas as pd
@@ -36,11 +35,11 @@ def write_table(table: pd.DataFrame, path: Path | str, simulated: bool) -> None:
     labelled.to_csv(path, index=False, lineterminator="\n")
 
 
-def read_table(path: Path | str, text_columns: Iterable[str] = ()) -> pd.DataFrame:
+def read_table(path: Path | str) -> pd.DataFrame:
     """Keeps ids such as 007 and NA as they are."""
     table = pd.read_csv(
         path,
-        dtype=dict.fromkeys([*_TEXT, *text_columns], str),
+        dtype=dict.fromkeys(_TEXT, str),
         keep_default_na=False,
         na_values=[""],
         float_precision="round_trip",

@@ -76,7 +76,7 @@ def as_text(value: Any) -> str:
     if isinstance(value, np.ndarray | list | tuple):
         values = list(map(as_text, value.flat if isinstance(value, np.ndarray) else value))
         return values[0] if len(values) == 1 else f"[{', '.join(values)}]"
-    return "null" if value is None else str(value)
+    return "null" if value is None else str(value).removesuffix(" 00:00:00")  # a date alone
 
 
 def texts(values: Iterable[Any]) -> Array:
