@@ -1,12 +1,22 @@
 # What the jobs need under `snakemake --sdm conda`.
 channels:
   - conda-forge
+  - nodefaults
 dependencies:
   - python=3.12
+  - arviz-stats=1.3.2
+  - charset-normalizer=3.5.2
+  - formulaic=1.2.2
+  - greenlet=3.5.6
   - jinja2=3.1.6
   - matplotlib-base=3.11.2
+  - nlopt=2.11.0
   - numpy=2.4.6
   - pandas=3.0.6
   - python-calamine=0.6.1
   - pyyaml=6.0.3
   - scipy=1.17.1
+  - seaborn-base=0.13.2
+  - pip
+  - pip:
+      - mat-io==1.0.2 # conda-forge does not have it

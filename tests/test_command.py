@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from helpers import ROOT, user_environment
+from helpers import ROOT, contents, user_environment
 
 
 @pytest.fixture(scope="module")
@@ -38,28 +38,39 @@ def installed(tmp_path_factory):
     return run
 
 
-def test_init_check_and_run(installed, tmp_path):
+OWN_MODEL = """
+import numpy as np
+import movingdots as md
+
+@md.model(sigma=md.width(), alpha=md.proportion())
+def OWN(trials, sigma, alpha):
+    seen = md.von_mises(trials.estimate - trials.direction, sigma)
+    return (1 - alpha) * seen + alpha / (2 * np.pi)
+"""
+
+
+def test_init_check_and_run_with_a_model_of_ones_own(installed, tmp_path):
     assert installed(tmp_path, "init").returncode == 0
+    (tmp_path / "own.py").write_text(OWN_MODEL)
     config = tmp_path / "cohort.yaml"
-    config.write_text(
-        config.read_text().replace("# models: [BAYES, BAYES_P]", "models: [BAYES]")
-        + "recovery: {models: []}\n"
+    edited = config.read_text() + (
+        "models: [NO_PRIOR, OWN]\nmodel_files: [own.py]\nrecovery: {models: []}\ntraits: []\n"
     )
+    config.write_text(edited)
 
     again = installed(tmp_path, "init")
     assert again.returncode == 1 and "already exists" in again.stderr
-    assert "models: [BAYES] " in config.read_text()
+    assert config.read_text() == edited
 
     checked = installed(tmp_path, "check").stdout
-    assert "(SIMULATED data): 8 of 8" in checked and "Will fit: BAYES." in checked
-    assert "Left out: Supplementary Figure 10" in checked
+    assert "(SIMULATED data): 8 of 8" in checked and "Will fit: NO_PRIOR, OWN." in checked
     assert not (tmp_path / "results").exists()
 
-    assert installed(tmp_path, "run", "--dry-run").returncode == 0
-    assert not (tmp_path / "results/example/tables").exists()
-    run = installed(tmp_path, "run", "cohort.yaml", "--cores", "2")
+    run = installed(tmp_path, "run", "cohort.yaml", "--cores", "1")
     assert run.returncode == 0, run.stderr
+    assert "movingdots/bundled/Snakefile" in run.stdout + run.stderr
     assert "These data are simulated" in (tmp_path / "results/example/report.html").read_text()
+    assert len(contents(tmp_path, "results/example/fits/*/OWN.json")) == 8
 
 
 def test_faults_are_one_line(installed, tmp_path):

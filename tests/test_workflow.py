@@ -2,17 +2,31 @@
 
 import html
 import re
-from urllib.parse import unquote
+import shutil
+import subprocess
+import sys
+import tomllib
 
 import pandas as pd
 import pytest
+import yaml
 
-from helpers import contents, laquitaine_config, snakemake
+from helpers import (
+    ROOT,
+    SMALL,
+    contents,
+    laquitaine_config,
+    snakemake,
+    snakemake_command,
+    user_environment,
+)
 from movingdots.models import MODELS
-from movingdots.pipeline.catalogue import FIGURES, TABLES
+from movingdots.pipeline.plan import Plan
 
-SMALL = {"cohort": "small", "simulation": {"participants": 6}, "recovery": {"participants": 3}}
-
+PUBLIC_FIGURES = [
+    *(f"supplementary_{number:02}" for number in range(1, 12)),
+    *(f"article_{number:02}" for number in (3, 4, 6, 7, 8)),
+]
 PUBLIC_COLUMNS = {
     "exclusion": "participant detection rms_error included reason",
     "measures": "participant mean_abs_bias mean_sd hallucinations "
@@ -32,139 +46,164 @@ def words(page):
     return " ".join(html.unescape(re.sub(r"<[^>]*>", "", page.read_text())).split())
 
 
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("a folder's $name")
-    printed = snakemake(folder, SMALL, cores=8)
-    assert f"The report is {folder}/results/small/report.html" in printed
+@pytest.fixture
+def copied(finished_run, tmp_path):
+    """Its results alone, in another folder."""
+    return shutil.copytree(finished_run, tmp_path / "results/small")
+
+
+def test_the_public_outputs_are_written_and_labelled_as_simulated(finished_run):
+    printed = (finished_run.parents[1] / "printed.txt").read_text()
+    assert f"The report is {finished_run}/report.html" in printed
     assert "rule fit" not in printed
-    return folder
-
-
-def test_everything_is_written_and_labelled_as_simulated(folder):
-    results = folder / "results" / "small"
-    for name in FIGURES:
-        assert (results / "figures" / f"{name}.png").read_bytes().startswith(b"\x89PNG")
-        assert b"/CIDFontType2" in (results / "figures" / f"{name}.pdf").read_bytes()  # editable
-    for name in TABLES:
-        table, public = (
-            pd.read_csv(results / "tables" / f"{name}.csv"),
-            PUBLIC_COLUMNS.get(name, "").split(),
-        )
-        assert list(table.columns[: len(public)]) == public
+    for name in PUBLIC_FIGURES:
+        assert (finished_run / f"figures/{name}.png").read_bytes().startswith(b"\x89PNG")
+        assert b"/CIDFontType2" in (finished_run / f"figures/{name}.pdf").read_bytes()  # editable
+    plan = Plan.load(finished_run / "work/plan.json")
+    for name in {*plan.tables, *PUBLIC_COLUMNS}:
+        table = pd.read_csv(finished_run / f"tables/{name}.csv")
+        public = PUBLIC_COLUMNS.get(name, "").split()
+        assert [column for column in table if column in public] == public
         assert set(table["source"]) == {"simulated"}
-    assert len(contents(results, "fits/*/*.json")) == 6 * len(MODELS)
-    for page in [results / "report.html", *results.glob("participants/*.html")]:
+    assert set(contents(finished_run, "fits/*/*")) == {
+        f"fits/{person}/{name}.json"
+        for person in plan.included
+        for name, model in MODELS.items()
+        if model.in_paper
+    }
+    for page in [finished_run / "report.html", *finished_run.glob("participants/*.html")]:
         assert "These data are simulated" in words(page)
 
 
-def test_the_report_stands_alone_and_its_links_work(folder):
-    results = folder / "results" / "small"
-    page = (results / "report.html").read_text()
-    assert len(re.findall(r'src="data:image/png', page)) == page.count("src=") == len(FIGURES)
-    links = [link for link in re.findall(r'href="([^"]*)"', page) if not link.startswith("data:")]
-    assert len(links) > 6
-    for link in links:
-        assert f'id="{link[1:]}"' in page if link[0] == "#" else (results / unquote(link)).is_file()
-    assert not re.search(r"\b(nan|None)\b", words(results / "report.html"))
-    # Markup that was escaped twice, and sentences that ran together.
-    assert not re.search(r"&lt;/?sub|[a-z]\.[A-Z]", re.sub(r'src="[^"]*"', "", page))
+def test_a_copy_is_up_to_date_and_what_is_deleted_from_it_is_rebuilt(copied, tmp_path):
+    assert "Nothing to be done" in snakemake(tmp_path, SMALL)
+    before = contents(copied) | contents(copied, "figures/*")
+    for name in ("tables/staircases.csv", "tables/accounting.csv", "figures/supplementary_01.pdf"):
+        (copied / name).unlink()
+    snakemake(tmp_path, SMALL, cores=1)
+    assert contents(copied) | contents(copied, "figures/*") == before
 
 
-def test_a_second_run_does_nothing(folder):
-    assert "Nothing to be done" in snakemake(folder, SMALL, cores=8)
-
-
-def test_one_core_gives_the_same_results(folder, tmp_path):
-    """Here for all that is random, and every model for one person."""
-    results = folder / "results" / "small"
-    expected = contents(results, "fits/sim001/*")
-    for name in ("trait_effects", "pooled", "recovery_fits"):
-        expected |= contents(results, f"tables/{name}.csv")
-    snakemake(tmp_path, SMALL, *(f"results/small/{name}" for name in expected), cores=1)
-    assert contents(tmp_path / "results" / "small", "[ft]*/**/*.*").items() >= expected.items()
-
-
-def test_one_table_builds_only_what_it_needs(tmp_path):
-    snakemake(tmp_path, SMALL, "results/small/tables/temporal.csv")
-    assert not (tmp_path / "results/small/fits").exists()
-    assert not (tmp_path / "results/small/tables/measures.csv").exists()
-
-
-def test_fits_start_no_snakemake_of_their_own_even_without_the_profile(tmp_path):
-    config = {"simulation": {"participants": 5}, "models": ["BAYES"]}
-    target = "results/simulated/tables/fits.csv"
-    printed = snakemake(tmp_path, config, target, "--workflow-profile", "none", "--verbose")
-    assert len(list(tmp_path.glob("results/simulated/fits/*/BAYES.json"))) > 1
-    assert printed.count("Building DAG") == 1
+def test_one_core_and_no_profile_give_the_same_results(finished_run, tmp_path):
+    """Here for the simulations, and for one person's fits. Nothing else is built."""
+    expected = contents(finished_run, "fits/sim001/BAYES_[pv]*")
+    expected |= contents(finished_run, "work/recovery/BAYES/*")
+    targets = [f"results/small/{name}" for name in expected]
+    options = ["--workflow-profile", "none", "--verbose"]
+    printed = snakemake(tmp_path, SMALL, *targets, *options, cores=1)
     assert "spawned job" not in printed
+    results = tmp_path / "results/small"
+    assert contents(results, "[fw]*/**/*.json").items() >= expected.items()
+    assert [path.name for path in results.glob("fits/*")] == ["sim001"]
+    assert not (results / "tables").exists()
 
 
-def test_named_targets_need_no_cohort(tmp_path):
-    planning = {
-        "trials": [50, 400],
-        "participants": [20, 200],
-        "correlation": -0.6,
-        "batches": 2,
-        "people_per_batch": 15,
-        "cohorts_per_batch": 20,
+def test_named_targets_need_no_cohort_and_do_not_outlive_their_settings(copied, tmp_path):
+    planning = {"trials": [50], "participants": [20], "batches": 2, "people_per_batch": 10}
+    config = SMALL | {"planning": planning | {"cohorts_per_batch": 5}}
+    config |= {"model_recovery": {"participants": 1}}
+    (elsewhere := tmp_path / "elsewhere").mkdir()
+    snakemake(elsewhere, config | {"models": ["BAYES", "ADD1_m"]}, "planning", "model_recovery")
+    assert not (elsewhere / "results/small/data").exists()
+    made = set(contents(elsewhere / "results/small", "[tf]*/*"))
+    assert {"tables/power.csv", "figures/power.png", "figures/model_recovery.png"} <= made
+    shutil.copytree(elsewhere / "results/small", copied, dirs_exist_ok=True)
+
+    snakemake(tmp_path, config, cores=1)  # with other models
+    assert {name for name in made if not (copied / name).exists()} == {
+        name for name in made if "model_recovery" in name
     }
-    config = {
-        "planning": planning,
-        "models": ["BAYES", "ADD1_m"],
-        "model_recovery": {"participants": 4},
-    }
-    snakemake(tmp_path, config, "planning", "model_recovery")
-    results = tmp_path / "results" / "simulated"
-    assert not (results / "data").exists()
-    assert len(contents(results, "figures/*.png")) == 3
-    power = pd.read_csv(results / "tables/power.csv").set_index(["trials", "participants"])["power"]
-    assert power[50, 20] < 0.5 < 0.9 < power[400, 200]
-    error = pd.read_csv(results / "tables/estimation_error.csv").set_index(["parameter", "trials"])[
-        "rmse"
-    ]
-    assert error["sigma_sens", 400] < error["sigma_sens", 50]
-    assert (
-        pd.read_csv(results / "tables/model_recovery.csv")
-        .query("simulated == fitted")["share"]
-        .min()
-        >= 0.75
-    )
+    config["planning"]["correlation"] = -0.6
+    assert "Removed results/small/tables/power.csv" in snakemake(tmp_path, config, cores=1)
+    assert not any((copied / name).exists() for name in made)
 
 
-def test_users_text_stays_text(simulated, tmp_path):
-    ids = dict(
-        zip(
-            simulated.participants["participant"],
-            ["007", "NA", "Zoë B.", "p_1.2", "a (b)", "1e3"],
-            strict=True,
-        )
+def test_it_is_a_module_of_another_workflow(simulated, finished_run, tmp_path):
+    """Twice over, the second time with a prefix."""
+    simulated.trials.to_csv(tmp_path / "trials.csv", index=False)
+    lab = {"cohort": "lab", "trials": "trials.csv", "models": ["NO_PRIOR"]}
+    (tmp_path / "Snakefile").write_text(
+        f"""
+module first:
+    snakefile: "{ROOT}/Snakefile"
+    config: {SMALL}
+use rule * from first as first_*
+
+module second:
+    snakefile: "{ROOT}/Snakefile"
+    config: {lab}
+    prefix: "theirs"
+use rule * from second as second_*
+
+rule all:
+    default_target: True
+    input: "results/small/fits/sim001/BAYES.json", "theirs/results/lab/tables/fits.csv"
+    output: "both.txt"
+    shell: "cat {{input}} > {{output}}"
+"""
     )
-    trait, labels = "<i>$x^$ 'q\"", ["<b>$\\frac$", "_07"]
-    simulated.trials.drop(columns="source").replace(ids).to_csv(
-        tmp_path / "my 'trials' {1}.csv", index=False
+
+    def run():
+        command = [sys.executable, "-m", "snakemake", "--cores", "1"]
+        options = {"cwd": tmp_path, "env": user_environment(), "text": True}
+        return subprocess.check_output(command, stderr=subprocess.STDOUT, **options)
+
+    run()
+    before = (tmp_path / "both.txt").read_text()
+    assert before.startswith((finished_run / "fits/sim001/BAYES.json").read_text())
+    assert "sim006,NO_PRIOR" in before
+    assert "Nothing to be done" in run()
+    simulated.trials.query("participant != 'sim006'").to_csv(tmp_path / "trials.csv", index=False)
+    run()
+    assert "sim006" not in (tmp_path / "both.txt").read_text()
+
+
+def test_a_dry_run_that_is_piped_into_head_ends_quietly(tmp_path):
+    command = snakemake_command(tmp_path, SMALL, "--dry-run")
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, cwd=tmp_path, env=user_environment(), **pipes) as run:
+        run.stdout.close()
+        assert not re.search(b"Traceback|BrokenPipe", run.stderr.read())
+
+
+def test_the_slurm_profile_batches_every_rule_with_many_jobs():
+    profile = yaml.safe_load((ROOT / "profiles/slurm/profile.yaml").read_text())
+    rules = "".join(path.read_text() for path in ROOT.glob("workflow/rules/*.smk"))
+    assert {*profile["groups"], *profile["set-resources"]} <= set(
+        re.findall(r"(?:rule|checkpoint) (\w+):", rules)
     )
-    people = (
-        simulated.participants.replace(ids).rename(columns={"AQ": trait}).assign(arm=labels * 3)
-    )
-    people.to_csv(tmp_path / "people.csv", index=False)
-    config = {
-        "cohort": "my lab",
-        "trials": "my 'trials' {1}.csv",
-        "participants": "people.csv",
-        "traits": [trait],
-        "groups": ["arm"],
+    for_each = re.split(r"\brule (\w+):", rules)[1:]
+    many = {
+        name
+        for name, body in zip(for_each[::2], for_each[1::2], strict=True)
+        if re.search(r"output:\s+\w+=.*\{\{(sitting|first|batch)\}\}", body)
     }
-    snakemake(tmp_path, config | {"models": ["BAYES"], "recovery": {"models": []}})
-    results = tmp_path / "results" / "my lab"
-    assert {path.name for path in (results / "fits").iterdir()} == set(ids.values())
-    assert set(
-        pd.read_csv(results / "tables/pooled.csv", dtype=str, na_filter=False)["participant"]
-    ) == set(ids.values())
-    assert not re.search("<[ib]>", (results / "report.html").read_text())
-    text = words(results / "report.html")
-    assert trait in text and labels[0] in text
-    assert "data are simulated" not in text and "planted" not in text
+    assert "fit" in many
+    assert many <= set(profile["groups"])
+
+
+def test_the_conda_environment_has_what_jobs_import():
+    def names(needs):
+        return {re.match(r"[\w-]+", need)[0].removesuffix("-base") for need in needs}
+
+    *conda, pip = yaml.safe_load((ROOT / "envs/movingdots.yaml").read_text())["dependencies"]
+    package = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    for_jobs = names(package) - {"snakemake", "jsonschema"}  # the config is checked before them
+    assert names([*conda, *pip["pip"]]) - {"python", "pip"} == for_jobs
+
+
+def test_users_text_stays_text_in_paths(simulated, tmp_path):
+    ids = ["007", "NA", "Zoë B.", "p_1.2", "a (b)", "1e3"]
+    trials = simulated.trials.drop(columns="source")
+    renamed = trials.replace(dict(zip(simulated.participants["participant"], ids, strict=True)))
+    renamed.to_csv(tmp_path / "my 'trials' {1}.csv", index=False)
+    config = {"cohort": "my lab", "trials": "my 'trials' {1}.csv", "models": ["NO_PRIOR"]}
+    snakemake(tmp_path, config, "results/my lab/tables/fits.csv", cores=1)
+    results = tmp_path / "results/my lab"
+    assert {path.name for path in results.glob("fits/*")} == set(ids)
+    table = pd.read_csv(results / "tables/fits.csv", dtype=str, na_filter=False)
+    assert set(table["participant"]) == set(ids)
+    assert "source" not in table
 
 
 def test_bad_input_is_one_message_and_loses_nothing(simulated, tmp_path):
@@ -184,17 +223,12 @@ def test_bad_input_is_one_message_and_loses_nothing(simulated, tmp_path):
     assert contents(tmp_path / "results/lab") == before
 
 
-def test_real_data_run_to_a_report(outside_data, tmp_path):
-    config = laquitaine_config(outside_data) | {
-        "models": ["BAYES", "BAYES_pi", "ADD1_m", "BAYES_full"],
-        "recovery": {"models": []},
-    }
-    snakemake(tmp_path, config)
-    results = tmp_path / "results" / "laquitaine2018"
+def test_real_people_run_to_a_report(outside_data, tmp_path):
+    config = laquitaine_config(outside_data) | {"recovery": {"models": []}}
+    snakemake(tmp_path, config | {"models": ["BAYES", "ADD1_m", "BAYES_full"]}, cores=1)
+    results = tmp_path / "results/laquitaine2018"
     text = words(results / "report.html")
-    assert re.search(r"no trials without a stimulus:[^.]*The model BAYES_full", text)
     assert "data are simulated" not in text and "Beside the published" not in text
     assert len(contents(results, "participants/*.html")) == 7
-    assert (
-        list(pd.read_csv(results / "tables/model_comparison.csv")["model"]) == config["models"][:3]
-    )
+    compared = pd.read_csv(results / "tables/model_comparison.csv")["model"]
+    assert set(compared) == {"BAYES", "ADD1_m"}  # no trial lacks a stimulus

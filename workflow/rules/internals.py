@@ -1,4 +1,4 @@
-"""All that we use of Snakemake beyond its documented interface. tests/test_internals.py pins it.
+"""All that we use of Snakemake beyond its documented interface. tests/test_internals.py lists it.
 
 Snakemake keeps the graph and the scheduling. We take over two things for our own rules: a
 script runs in a resident worker, and its record of provenance says whether it has to run.
