@@ -186,10 +186,10 @@ def test_a_model_file_or_a_module_beside_it_redoes_its_own_fits(lab):
 
 
 def test_each_visit_has_its_own_fits(lab, first_run):
-    again = lab.trials[lab.trials["participant"] == "sim003"]
-    again = again.assign(participant="sim001", visit="after")
-    lab.trials = pd.concat([lab.trials.assign(visit="before"), again])
-    sittings = ["sim001/after", *(f"{person}/before" for person in PEOPLE)]
+    again = lab.trials["participant"] == "sim003"
+    lab.trials["visit"] = again.map({False: "before", True: "after"})
+    lab.trials.loc[again, "participant"] = "sim001"
+    sittings = ["sim001/before", "sim001/after", "sim002/before"]
     assert lab.run() == fits(sittings)
     assert len(contents(lab.results, "fits/**/*.json")) == len(fits(sittings))
     loglik = pd.read_csv(lab.folder / TARGET).set_index(["participant", "visit", "model"])["loglik"]
@@ -207,7 +207,7 @@ def test_another_cohort_of_the_same_name_is_refused_but_a_moved_file_is_not(lab,
     shutil.rmtree(lab.results / "work")
     for source in ("others.csv", None):
         lab.config["trials"] = source
-        lab.run(succeeds=False)
+        lab.run("--no-hooks", succeeds=False)
         assert "holds the results of another cohort, read from trials.csv" in lab.printed
     assert lab.outputs() == before
 

@@ -205,6 +205,10 @@ def test_users_text_stays_text_in_paths(simulated, tmp_path):
     assert set(table["participant"]) == set(ids)
     assert "source" not in table
 
+    renamed[renamed["participant"] != "NA"].to_csv(tmp_path / config["trials"], index=False)
+    snakemake(tmp_path, config, "results/my lab/tables/fits.csv", cores=1)
+    assert not (results / "fits/NA").exists()
+
 
 def test_bad_input_is_one_message_and_loses_nothing(simulated, tmp_path):
     config, target = {"cohort": "lab", "trials": "trials.csv"}, "results/lab/tables/exclusion.csv"

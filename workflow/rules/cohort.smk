@@ -14,7 +14,12 @@ def cohort_inputs(wildcards):
     if SIMULATED:
         return {name: rules.simulate_cohort.output[name] for name in ("trials", "participants")}
     # They are where the config says, whatever prefix a module is given.
-    return {"data": [local(str(path)) for path in DATA_FILES]}
+    return {"data": [local(str(path)) for path in DATA_FILES if "{" not in str(path)]}
+
+
+def files_with_braces(wildcards):
+    """Snakemake would take part of such an input's name for a wildcard."""
+    return {str(path): fingerprint.of_path(path) for path in DATA_FILES if "{" in str(path)}
 
 
 checkpoint read_cohort:
@@ -25,6 +30,8 @@ checkpoint read_cohort:
         study=f"{WORK}/study.pickle",
         plan=f"{WORK}/plan.json",
         responses=directory(f"{WORK}/responses"),
+    params:
+        other_data=files_with_braces,
     script:
         "../scripts/read_cohort.py"
 

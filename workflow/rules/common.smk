@@ -10,7 +10,7 @@ from console import refuse, stop_on_input_error
 from internals import adopt_rules, configs, output_path
 from movingdots.config import load_settings
 from movingdots.data.sources import cohort_files
-from movingdots.pipeline import catalogue
+from movingdots.pipeline import catalogue, fingerprint
 from movingdots.pipeline.plan import Plan
 from run import Run
 

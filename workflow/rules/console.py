@@ -2,6 +2,7 @@
 
 import logging
 import os
+import signal
 import sys
 import time
 from collections.abc import Iterator
@@ -16,6 +17,12 @@ _SECONDS_BETWEEN_UPDATES = 5
 def say(message: str) -> None:
     with suppress(BrokenPipeError):  # a run goes on after `head` has seen enough
         os.write(sys.stderr.fileno(), f"{message}\n".encode(errors="backslashreplace"))
+
+
+def end_when_unread(end: bool) -> None:
+    """Whether to end quietly once `head` has seen enough, as a listing should."""
+    with suppress(ValueError):  # only the main thread can choose
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL if end else signal.SIG_IGN)
 
 
 def refuse(message: str) -> NoReturn:

@@ -16,7 +16,7 @@ from snakemake.io import local
 from snakemake.logging import logger
 from snakemake.settings.types import DeploymentMethod
 
-from console import Progress
+from console import Progress, end_when_unread
 from movingdots.pipeline.provenance import Recipe
 from run import ENVIRONMENT, Run
 from workers import SCRIPTS
@@ -137,6 +137,7 @@ class _Adopter:
 
     def _start(self) -> None:
         workflow = self.workflow
+        end_when_unread(False)
         if not (jobs := self._our_jobs()):
             return
         for rule in self.names:  # before anyone can edit what the workers will import
@@ -189,11 +190,17 @@ class _Adopter:
 
     def _prepare(self) -> None:
         """By now every Snakefile has been read. A module's own handlers would be ignored."""
+        workflow, execution = self.workflow, self.workflow.execution_settings
+        if execution and execution.no_hooks and workflow.is_main_process:
+            # That option is for the user's handlers, and ours guard the results.
+            workflow._onstart = workflow._onsuccess = workflow._onerror = lambda log: None
+            execution.no_hooks = False
         self._judge_by_provenance()
         self._after("_onstart", self._start, first=True)
         self._after("_onerror", self._fail)
 
     def install(self) -> None:
+        end_when_unread(self.workflow.is_main_process)
         self._after("_prepare_dag", self._prepare)
         self._after("_build_dag", self._tune_scheduler)
         self._after("execute", self._succeed)

@@ -9,7 +9,10 @@ from importlib import metadata
 from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parents[1]
-LIBRARIES = ("numpy", "scipy", "pandas", "matplotlib", "seaborn", "formulaic", "jinja2")
+LIBRARIES = (
+    *("numpy", "scipy", "pandas", "formulaic", "arviz_stats"),
+    *("matplotlib", "seaborn", "jinja2"),
+)
 
 
 def of_bytes(*contents: bytes) -> str:
