@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 
+import pandas as pd
 import pytest
 
 from helpers import ROOT, contents, user_environment
@@ -89,3 +90,20 @@ def test_the_documented_notebook_example(installed, tmp_path):
     assert run.returncode == 0, run.stderr
     assert "sigma_sens" in run.stdout
     assert (tmp_path / "sim001.png").stat().st_size > 10_000
+
+
+def test_the_documented_way_from_a_formula_to_a_comparison(installed, tmp_path):
+    installed(tmp_path, "init")
+    page = (ROOT / "docs" / "own-model.md").read_text()
+    blocks = dict(re.findall(r"```(\w+)\n(.*?)```", page, re.DOTALL))
+    (tmp_path / "my_models.py").write_text(blocks["python"])
+    with (tmp_path / "cohort.yaml").open("a") as config:
+        config.write(blocks["yaml"] + "recovery: {models: []}\nreference_model: SERIAL\n")
+    for line in blocks["sh"].splitlines():
+        run = installed(tmp_path, *line.split()[1:])
+        assert run.returncode == 0, run.stderr
+    results = tmp_path / "results" / "example"
+    held_out = pd.read_csv(results / "tables" / "cross_validation.csv")
+    totals = held_out.groupby("model")["heldout_loglik"].sum()
+    assert (len(totals), totals.idxmax()) == (4, "BAYES"), "the example's people follow BAYES"
+    assert "drawn towards the previous direction" in (results / "report.html").read_text()
