@@ -2,8 +2,6 @@
 
 import pandas as pd
 
-from movingdots.circular import Array
-
 STAIRCASES = ("staircase_2_1", "staircase_4_1")
 LOW_CONTRAST = (*STAIRCASES, "low")
 CONDITIONS = ("none", *LOW_CONTRAST, "high")
@@ -51,7 +49,3 @@ def settled(trials: pd.DataFrame) -> pd.DataFrame:
 
 def seen(trials: pd.DataFrame) -> pd.DataFrame:
     return trials[trials["seen"]]
-
-
-def errors(trials: pd.DataFrame) -> Array:
-    return trials["error"].to_numpy()

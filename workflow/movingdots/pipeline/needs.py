@@ -50,7 +50,6 @@ def needs_of_trials(trials: pd.DataFrame, design: Design) -> Needs:
             ),
             "high contrast": (len(high_contrast(trials)), "there are no high-contrast trials"),
             "frequent": (design.frequent, no_frequent),
-            "discrete": (design.directions, "the directions are continuous"),
             "visits": (
                 "visit" in trials and (trials.groupby("participant")["visit"].nunique() > 1).any(),
                 "no one has two included visits",

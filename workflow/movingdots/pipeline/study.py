@@ -57,12 +57,6 @@ class Study:
         return self.all_trials[of_included(self.all_trials, self.exclusion)]
 
     @cached_property
-    def trials_of(self) -> dict[Key, pd.DataFrame]:
-        """Each sitting's, the excluded too."""
-        sittings = self.all_trials.groupby(self.plan.keys, sort=False)
-        return {tuple(map(str, key)): own for key, own in sittings}
-
-    @cached_property
     def sittings(self) -> dict[Key, Sitting]:
         """The included ones, as models see them."""
         return {tuple(key): self.responses(*key) for key in self.plan.sittings}
