@@ -27,6 +27,7 @@ Key = tuple[str, ...]
 # Samples are aimed at a population this much wider than the likeliest, to serve every regression.
 _WIDER = 1.3
 _FIRST_EXTENSIONS, _MOST_EXTENSIONS = 2, 4
+_DRAWS_PER_SQUARE_DEGREE, _MOST_WANTED = 22, 700
 _PILOT_SWEEPS, _PILOT_SITTINGS = 40, 200
 
 
@@ -73,6 +74,14 @@ def next_aim(aim: Aim, samples: Sequence[Sample], seed: int) -> Aim:
     return aim._replace(population=population, round=aim.round + 1)
 
 
+def _wanted_draws(sample: Sample, aim: Aim) -> float:
+    """A wide interval needs more of them, for its ends to be as steady in degrees."""
+    mean, sd = sample.posterior(aim.population)
+    degrees = (aim.scale.values(mean + sd) - aim.scale.values(mean - sd)) / 2
+    widest = degrees[aim.scale.in_degrees].max(initial=0)
+    return min(_DRAWS_PER_SQUARE_DEGREE * widest**2, _MOST_WANTED)
+
+
 def advanced(
     sample: Sample | None, key: Key, evidence_of: EvidenceOf, aim: Aim, seed: int
 ) -> Sample:
@@ -81,7 +90,8 @@ def advanced(
     if sample is not None:
         for done in range(_MOST_EXTENSIONS):
             priors = _widened(population), population
-            if not (prior := next((p for p in priors if not sample.suffices(p)), None)):
+            wanted = _wanted_draws(sample, aim)
+            if not (prior := next((p for p in priors if not sample.suffices(p, wanted)), None)):
                 break
             sample.extend(evidence(), prior, 2 ** (1 + done // 2))
             sample.refit(priors[0])

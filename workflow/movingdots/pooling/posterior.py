@@ -28,11 +28,11 @@ _WARM_UP, _PILOT, _SWEEPS, _MOST_RUNS, _MOST_REPAIRS = 50, 30, 200, 16, 2
 _AT_ONCE = 1400
 # The Monte Carlo error, in degrees, that is wanted of an interval's end, which is about 2.7 SDs
 # over the root of the effective number of draws; and the draws that this alone may cost.
-_END_ERROR, _DRAWS_FOR_ENDS = 0.1, 9000
+_END_ERROR, _DRAWS_FOR_ENDS = 0.1, 12000
 # People's posteriors are averaged over so many draws of the population, and over fewer in a large
 # cohort, whose population is well known.
-_DRAWS_FOR_PEOPLE, _LARGE, _FEWEST_DRAWS = 400, 80, 50
-_PEOPLE_AT_ONCE = 12
+_DRAWS_FOR_PEOPLE, _LARGE, _FEWEST_DRAWS = 1000, 60, 50
+_SITTINGS_AT_ONCE = 12
 
 
 class Posterior:
@@ -120,6 +120,12 @@ class Posterior:
             }
         )
 
+    @property
+    def _people_draws(self) -> int:
+        # With visits, the draws also average over which bells a person's other sittings take.
+        fewest = _FEWEST_DRAWS * (4 if self._regression.repeated else 1)
+        return max(int(_DRAWS_FOR_PEOPLE * min(_LARGE / len(self._pool.keys), 1)), fewest)
+
     def _settled(self, draws: int) -> bool:
         steady = all(
             (2.7 * t["sd"] / t["effective_draws"] ** 0.5 <= _END_ERROR)[
@@ -127,6 +133,8 @@ class Posterior:
             ].all()
             for t in self._effects
         )
+        if "variance" in self._population:
+            steady &= self._population["variance"]["effective_draws"].min() >= self._people_draws
         mixed = all(table["mixed"].all() for table in [*self._effects, *self._population.values()])
         return mixed and (steady or draws >= _DRAWS_FOR_ENDS)
 
@@ -207,8 +215,7 @@ class Posterior:
         """Each sitting's posterior means and intervals, from the regression with no focus."""
         pool, (draws, chains) = self._pool, self.draws.bells.shape[:2]
         # Evenly through the run, and through the chains in turn.
-        share = 1 if self._regression.repeated else min(_LARGE / len(pool.keys), 1)
-        order = np.arange(max(int(share * _DRAWS_FOR_PEOPLE), _FEWEST_DRAWS))
+        order = np.arange(self._people_draws)
         kept = order * draws // len(order), order % chains
         some = Draws(*(each[kept] for each in self.draws))
         parts = [
@@ -218,7 +225,7 @@ class Posterior:
                 some._replace(bells=some.bells[:, batch]),
                 self._scale,
             )
-            for batch in pool.batches(_PEOPLE_AT_ONCE)
+            for batch in pool.batches(-(-_SITTINGS_AT_ONCE // len(self._regression.visits)))
         ]
         estimate, lower, upper, learned = map(np.vstack, zip(*parts, strict=True))
         size, pareto_k, error = np.array(self._checks).T[..., None]

@@ -19,10 +19,11 @@ _STEP = 0.004
 # A proposal's tails must outlast the posterior's, or a few weights swamp the rest. In many
 # dimensions less widening can be afforded.
 _WIDER, _WIDER_IN_ALL = 0.25, 0.56
-# This share of the points comes from the population, in case of a peak that has not been met yet.
-_DEFENSIVE = 0.125
+# In case of a ridge or a peak that has not been met yet, this share of the points comes from the
+# population, and as many from a proposal that is widened this many times as much.
+_DEFENSIVE, _FAR = 0.125, 5
 # Fitting to flattened weights gives the tails their say, and intervals end there.
-_POWER, _LEAST_POWER = 0.8, 1e-6
+_POWER, _LEAST_POWER = 0.7, 1e-6
 # Each of a bell's coefficients needs this many effective points, and fitting costs their square.
 _SUPPORT, _COEFFICIENTS, _BELLS = 2, 320, (4, 14)
 # A further bell slows every regression, so it must have more to mend the more there are.
@@ -98,12 +99,14 @@ class Sample:
         count = batches * 2 ** int(np.ceil(np.log2(max(4 * self._per_bell, 64))))
         weights, means, covariances = self.bells.posterior(prior)
         wider = 1 + min(_WIDER, _WIDER_IN_ALL / len(prior.mean) ** 0.5)
-        weights = np.append((1 - _DEFENSIVE) * weights, _DEFENSIVE)
-        normals = [*map(Normal, means, wider**2 * covariances), prior]
+        whole = Normal.of_mixture(weights, means, covariances)
+        far = Normal(whole.mean, (1 + _FAR * (wider - 1)) ** 2 * whole.covariance)
+        weights = np.append((1 - 2 * _DEFENSIVE) * weights, [_DEFENSIVE] * 2)
+        normals = [*map(Normal, means, wider**2 * covariances), far, prior]
         uniform = self._sobol.random(count).clip(1e-9, 1 - 1e-9)
         chosen = np.searchsorted(np.cumsum(weights), uniform[:, 0])
         roots = np.linalg.cholesky([normal.covariance for normal in normals])
-        points = np.vstack([means, prior.mean])[chosen]
+        points = np.array([normal.mean for normal in normals])[chosen]
         points += np.matvec(roots[chosen], special.ndtri(uniform[:, 1:]))
 
         def log_density(proposals: list[tuple[float, Normal]], at: Array) -> Array:
@@ -166,10 +169,18 @@ class Sample:
         log_weights = self._log_weights(population.marginal(self.informed))
         return Check(effective_size(log_weights), pareto_k(log_weights), self._error(log_weights))
 
-    def suffices(self, population: Normal) -> bool:
+    def posterior(self, population: Normal) -> tuple[Array, Array]:
+        """Each parameter's mean and SD. One that the sitting does not inform gets an SD of 0."""
+        found = Normal.of_mixture(*self.bells.posterior(population.marginal(self.informed)))
+        mean, sd = population.mean.copy(), np.zeros(len(self.informed))
+        mean[self.informed], sd[self.informed] = found.mean, np.sqrt(found.covariance.diagonal())
+        return mean, sd
+
+    def suffices(self, population: Normal, wanted_draws: float) -> bool:
         """Not if it is in doubt, or if more points would let more bells mend a poor fit."""
         if len(self.bells.heights) < self._usual_bells:
             log_weights = self._log_weights(population.marginal(self.informed))
             if self._misfit(log_weights) > _POOR_FIT:
                 return False
-        return self.check(population).ample
+        check = self.check(population)
+        return check.ample and check.effective_draws >= wanted_draws

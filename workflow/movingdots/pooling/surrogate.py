@@ -21,6 +21,12 @@ class Normal(NamedTuple):
     mean: Array
     covariance: Array
 
+    @classmethod
+    def of_mixture(cls, weights: Array, means: Array, covariances: Array) -> "Normal":
+        """With the same mean and covariance."""
+        apart = means - (mean := weights @ means)
+        return cls(mean, np.tensordot(weights, covariances, 1) + (weights * apart.T) @ apart)
+
     def log_density(self, points: Array) -> Array:
         """Up to a constant that depends on the dimension alone."""
         lower = np.linalg.cholesky(self.covariance)
