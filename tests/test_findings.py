@@ -200,6 +200,13 @@ def test_three_groups_get_kruskal_wallis_and_then_pairs(tmp_path):
     )
 
 
+def test_a_difference_that_only_the_correction_hides_is_named(tmp_path):
+    people = {"arm": ["a"] * 4 + ["b"] * 4}
+    found = findings(tmp_path, people, lambda person: {"sigma_sens": 5 + person}, groups=["arm"])
+    # Two of the 70 ways to split eight people are this extreme, and there are five parameters.
+    assert "The nearest is σsens (p = 0.029 before correction, and 0.143 after)" in found.summary()
+
+
 def test_a_group_of_one_and_a_group_without_values(tmp_path):
     def fitted(person):
         return {"sigma_sens": 20 - person, "alpha": person / 100 if person else np.nan}

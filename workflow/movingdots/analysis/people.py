@@ -102,5 +102,5 @@ def participants_table(
     flagged = fitted.dropna(subset="flag").set_index(keys)
     flags = (flagged["measure"] + ": " + flagged["flag"]).groupby(keys).agg("; ".join)
     ours = measures.join(values, on=keys).join(flags.rename("flags"), on=keys)
-    theirs = _users_columns(study, list(ours))
+    theirs = _users_columns(study, list(ours.columns))
     return pd.concat([ours[keys].join(theirs, on="participant"), ours.drop(columns=keys)], axis=1)
