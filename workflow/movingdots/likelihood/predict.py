@@ -76,7 +76,9 @@ def mean_densities(
 
     `groups` numbers each trial's group from 0, or is −1 to leave it out. `points` divides 720.
     """
-    rows, period = np.flatnonzero(groups >= 0), sitting.design.period
+    # A user's formula need only hold on the trials that it is fitted to.
+    wanted = (groups >= 0) & (sitting.fitted() | (not model.gives_density))
+    rows, period = np.flatnonzero(wanted), sitting.design.period
     sums, p_seen = np.zeros((groups.max() + 1, points)), np.zeros(groups.max() + 1)
     for places, stimulus, density in _curves(model, parameters, sitting, rows, errors):
         counts = np.zeros((len(sums), len(density)))
