@@ -4,25 +4,20 @@ Whatever does not depend on the parameters is computed once, and nothing loops o
 """
 
 import time
-from collections.abc import Callable
 from itertools import product
 
 import numpy as np
-from movingdots.models.likelihood import FLOOR, Likelihood
 from pybads import BADS
 from scipy import optimize, special
 
 from movingdots.circular import TAU, Array
 from movingdots.data.sitting import Sitting
-from movingdots.models.bayes import BAYES
-from movingdots.models.definition import Model, Parameter
+from movingdots.likelihood.likelihood import FLOOR, Likelihood
+from movingdots.models.parameters import Parameter
 
 _GRID = np.radians(np.arange(-180, 180))
-_SAMPLES = 1000
 # With some 40 parameters PyBADS is far slower. Stopping it can only understate our lead.
 PYBADS_SECONDS = 60
-# The widths cause the local maxima, so the 3 × 3 grid of starts is over those.
-_STARTS = [(32, exp, sens, 0.05) for exp, sens in product((5, 15, 40), (4, 10, 25))]
 
 
 def _axes(angles: Array) -> Array:
@@ -48,74 +43,77 @@ def _posterior_means(likelihoods: Array, theta_exp: float, sigma_exp: float) -> 
     return means / np.maximum(np.hypot(*means.T), 1e-300)[:, None]
 
 
-def _nelder_mead(attentive: Callable[[float, float, float], Array]) -> Array:
-    """Fits BAYES, given the density of each estimate on a trial that is no lapse."""
+def laquitaine_recipe(likelihood: Likelihood, sitting: Sitting, starts: range) -> Array:
+    """Theirs for BAYES with a prior and a sensory noise by level: a 1° grid, and Nelder–Mead."""
+    used, own = sitting.fitted(), likelihood.map
+    cells = []
+    for prior, sensory in product(*map(_slots, [likelihood] * 2, ("sigma_exp", "sigma_sens"))):
+        levels = [
+            sitting.columns[s.column or ""] == s.level
+            for s in (own.slots[prior], own.slots[sensory])
+        ]
+        if (here := used & levels[0] & levels[1]).any():
+            angles = np.array([sitting.direction[here], sitting.estimate[here]])
+            direction, estimate = (angles.round().astype(int) + 180) % 360
+            cells.append((prior, sensory, *np.unique(direction, return_inverse=True), estimate))
+    alpha, sigma_m = own.names.index("alpha"), own.names.index("sigma_m")
 
     def cost(vector: Array) -> float:
-        density = (1 - vector[3]) * attentive(*vector[:3]) + vector[3] / TAU
-        return -np.log(np.maximum(density, FLOOR)).sum()
+        noise = {i: _von_mises(_GRID_COSINES, vector[i]) for i in {cell[1] for cell in cells}}
+        motor, total = _von_mises(_GRID_COSINES, vector[sigma_m]), 0.0
+        for prior, sensory, shown, index, estimate in cells:
+            means = _posterior_means(noise[sensory], 0, vector[prior])
+            # Shared between the two nearest degrees, which keeps the cost continuous.
+            below, rest = np.divmod(np.degrees(np.arctan2(*means.T[::-1])) + 180, 1)
+            near, far = (motor[(below.astype(int) + step) % 360] for step in (0, 1))
+            weights = noise[sensory][shown] * (TAU / 360)
+            attentive = ((weights * (1 - rest)) @ near + (weights * rest) @ far)[index, estimate]
+            density = (1 - vector[alpha]) * attentive + vector[alpha] / TAU
+            total -= np.log(np.maximum(density, FLOOR)).sum()
+        return total
 
-    bounds = [parameter.bounds for parameter in BAYES.parameters]
-    runs = [optimize.minimize(cost, x, method="Nelder-Mead", bounds=bounds) for x in _STARTS]
+    runs = [
+        optimize.minimize(
+            cost, _start(likelihood, number), method="Nelder-Mead", bounds=own.bounds.T
+        )
+        for number in starts
+    ]
     return min(runs, key=lambda run: run.fun).x
 
 
-def _trials(responses: Sitting) -> tuple[Array, Array, Array]:
-    """The directions shown, the index of each trial's, and its estimate as a unit vector."""
-    used = responses.fitted()
-    shown, index = np.unique(np.radians(responses.direction[used]), return_inverse=True)
-    return shown, index, _axes(np.radians(responses.estimate[used]))
-
-
-def sampled(responses: Sitting, rng: np.random.Generator) -> Array:
-    """The paper's recipe: 1,000 fresh posteriors for each direction at each evaluation."""
-    shown, index, estimates = _trials(responses)
-    by_direction = [estimates[index == each] for each in range(len(shown))]
-
-    def attentive(theta_exp: float, sigma_exp: float, sigma_sens: float) -> Array:
-        densities = []
-        for direction, own in zip(shown, by_direction, strict=True):
-            x = _axes(rng.vonmises(direction, np.radians(sigma_sens) ** -2, _SAMPLES))
-            means = _posterior_means(_von_mises(x @ _GRID_AXES.T, sigma_sens), theta_exp, sigma_exp)
-            densities.append(_von_mises(own @ means.T, responses.sigma_m).mean(axis=1))
-        return np.concatenate(densities)
-
-    return _nelder_mead(attentive)
-
-
-def on_a_grid(responses: Sitting) -> Array:
-    """Sums over measurements and over directions, both in steps of 1°."""
-    shown, index, estimates = _trials(responses)
-    shown_cosines = _axes(shown) @ _GRID_AXES.T
-
-    def attentive(theta_exp: float, sigma_exp: float, sigma_sens: float) -> Array:
-        means = _posterior_means(_von_mises(_GRID_COSINES, sigma_sens), theta_exp, sigma_exp)
-        measurements = _von_mises(shown_cosines, sigma_sens) * TAU / len(_GRID)
-        motor = _von_mises(estimates @ means.T, responses.sigma_m)
-        return np.einsum("tx,tx->t", measurements[index], motor)
-
-    return _nelder_mead(attentive)
+def _slots(likelihood: Likelihood, name: str) -> list[int]:
+    return [i for i, each in enumerate(likelihood.map.parameters) if each.name == name]
 
 
 def _plausible(parameter: Parameter) -> list[float]:
-    if parameter.kind == "angle":
-        return sorted(np.sign(parameter.typical) * np.array([10, 80]))
-    return [3, 40] if parameter.kind == "width" else [0.02, 0.98]
+    low, high = parameter.bounds
+    if parameter.kind == "angle" and low * high == 0:
+        return sorted((low + high) * np.array([10, 80]) / 180)
+    if parameter.logarithmic:
+        return [3, 40] if parameter.kind == "width" else [10 * low, high / 10]
+    return [low + 0.02 * (high - low), high - 0.02 * (high - low)]
 
 
-def pybads(model: Model, responses: Sitting, seed: int) -> Array:
-    """One run from the typical values, on our own likelihood."""
-    likelihood = Likelihood(model, responses)
-    parameters, deadline = likelihood.layout.parameters, time.process_time() + PYBADS_SECONDS
+def _start(likelihood: Likelihood, number: int) -> Array:
+    """The typical values, and after that random plausible ones."""
+    if not number:
+        return likelihood.map.typical
+    low, high = np.array([_plausible(each) for each in likelihood.map.parameters]).T
+    return np.random.default_rng(number).uniform(low, high)
+
+
+def pybads(likelihood: Likelihood, number: int) -> Array:
+    """One run, on our own likelihood."""
+    own, deadline = likelihood.map, time.process_time() + PYBADS_SECONDS
     search = BADS(
         lambda vector: -likelihood(vector.reshape(1, -1))[0],
-        likelihood.layout.typical,
-        *np.array([parameter.bounds for parameter in parameters], float).T,
-        *np.array([_plausible(parameter) for parameter in parameters], float).T,
+        _start(likelihood, number),
+        *own.bounds,
+        *np.array([_plausible(parameter) for parameter in own.parameters], float).T,
         options={
             "display": "off",
             "uncertainty_handling": False,
-            "random_seed": seed,
+            "random_seed": number,
             "output_fcn": lambda *progress: time.process_time() > deadline,
         },
     )

@@ -1,102 +1,105 @@
-"""How often a search with 20 times the starts beats the default one.
+"""How often a fit falls short of the best of a longer search and of differential evolution.
 
-Simulated people come from each model in turn, and every model is fitted to everyone. Half are drawn
-from the recovery population, and half from far and wide. --laquitaine names that study's data
-file, to fit its people instead.
+Every model is fitted to everyone. --laquitaine names that study's data file, to fit its people
+instead of simulated ones. --record names a file that keeps the rows, so a run can be resumed.
 """
 
+import json
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from movingdots.models.layout import expand
+from scipy import optimize
 
 import common
 from movingdots.data.sitting import Sitting
-from movingdots.fitting.fit import fit
-from movingdots.fitting.result import Fit
+from movingdots.fitting.fit import fit, fit_each
+from movingdots.fitting.transform import Transform
+from movingdots.likelihood.likelihood import Likelihood
+from movingdots.likelihood.resolution import ROUGH
 from movingdots.models import MODELS
-from movingdots.models.definition import Model
-from movingdots.seeding import stream
-from movingdots.simulation.design import PAPER
-from movingdots.simulation.recovery import draw_truth, synthetic_responses
 from real_people import real_people
+from simulated_people import person
 
-WIDE_SHARES = {"alpha": (0, 0.35), "b": (0.15, 0.85), "c": (0, 0.4), "d": (0.5, 1)}
-
-
-def far_from_the_means(model: Model, rng: np.random.Generator) -> dict[str, float]:
-    """Over the range that fits of real people span."""
-    truth = {"sigma_m": rng.uniform(5, 22)}
-    for name, (parameter, _) in expand(model, PAPER).items():
-        truth[name] = {
-            "angle": np.sign(parameter.typical) * rng.uniform(0, 150),
-            "width": np.exp(rng.uniform(np.log(2), np.log(60))),
-            "share": rng.uniform(*WIDE_SHARES.get(name, (0, 1))),
-        }[parameter.kind]
-    return truth
+_GENERATIONS = 100
 
 
-def person(number: int, seed: int) -> Sitting:
-    rng = stream(seed, "global search", number)
-    model = list(MODELS.values())[number % len(MODELS)]
-    truth = (far_from_the_means if number % 2 else draw_truth)(model, rng)
-    responses = synthetic_responses(model, truth, rng, trials=240)
-    if model.detects:
-        return responses
-    # The full models need misses and hallucinations, which this model does not give.
-    direction = np.append(responses.direction, np.full(100, np.nan))
-    estimate = np.append(
-        responses.estimate, rng.choice(responses.estimate, 100) + rng.normal(0, 5, 100)
+def _evolved(likelihood: Likelihood) -> float:
+    """SciPy's optimiser shares only the likelihood and the scales with our search."""
+    scales = Transform(likelihood.map.parameters)
+    best = optimize.differential_evolution(
+        lambda points: -likelihood(scales.vectors(points.T), ROUGH),
+        [(0, 1)] * len(likelihood.map.names),
+        maxiter=_GENERATIONS,
+        tol=0,
+        atol=1e-3,
+        rng=0,
+        polish=False,
+        vectorized=True,
+        updating="deferred",
     )
-    seen = rng.random(len(direction)) < np.where(np.isnan(direction), 0.1, 0.75)
-    return Sitting.of(direction, np.where(seen, estimate, np.nan), responses.sigma_m, PAPER)
+    return likelihood.converged(scales.vectors(best.x))[0]
 
 
-def compare(numbered: tuple[int, Sitting], effort: int, models: list[str]) -> list[dict[str, Any]]:
-    (number, responses), rows = numbered, []
-    fits: dict[str, Fit] = {}
-    for name in models:
-        smaller = MODELS[name].contained(responses.design)
-        contained = fits.get(smaller.name) if smaller else None
-        fits[name] = usual = fit(MODELS[name], responses, contained)
+def compare(
+    numbered: tuple[int, Sitting], effort: int, models: list[str], record: str
+) -> list[dict[str, Any]]:
+    (number, sitting), rows = numbered, []
+    fits = fit_each([MODELS[name] for name in models], sitting)
+    for name, usual in fits.items():
         if not usual.skipped:
-            gain = fit(MODELS[name], responses, contained, effort).loglik - usual.loglik
-            worse = bool(contained and usual.loglik < contained.loglik)
+            smaller = MODELS[name].contained(sitting.design)
+            longer = fit(MODELS[name], sitting, smaller and fits.get(smaller.name), effort)
             rows.append(
                 {
                     "model": name,
                     "person": number,
-                    "gain": gain,
-                    "worse": worse,
+                    "longer": longer.loglik - usual.loglik,
+                    "evolved": _evolved(Likelihood(MODELS[name], sitting)) - usual.loglik,
                     "converged": usual.converged,
                 }
             )
+    if record:
+        with Path(record).open("a") as file:
+            file.writelines(json.dumps(row) + "\n" for row in rows)
     return rows
 
 
 if __name__ == "__main__":
     chosen = common.options(
-        __doc__, people=100, effort=20, seed=2018, models=",".join(MODELS), laquitaine=""
+        __doc__, people=200, effort=20, seed=2027, models=",".join(MODELS), laquitaine="", record=""
     )
-    if chosen.laquitaine:
-        people, supported = real_people(chosen.laquitaine)
-    else:
-        people, supported = [person(n, chosen.seed) for n in range(chosen.people)], list(MODELS)
-    models = [name for name in chosen.models.split(",") if name in supported]
-    work = partial(compare, effort=chosen.effort, models=models)
-    found = pd.DataFrame(common.on_all_cores(work, enumerate(people)))
+    people = (
+        real_people(chosen.laquitaine)
+        if chosen.laquitaine
+        else [person(number, chosen.seed) for number in range(chosen.people)]
+    )
+    models = [
+        name
+        for name in chosen.models.split(",")
+        if not MODELS[name].unsupported(people[0].design)
+        and not (MODELS[name].detects and chosen.laquitaine)
+    ]
+    lines = Path(chosen.record).read_text().splitlines() if Path(chosen.record).is_file() else []
+    rows = list(map(json.loads, lines))
+    done = {row["person"] for row in rows}
+    work = partial(compare, effort=chosen.effort, models=models, record=chosen.record)
+    rows += common.on_all_cores(work, [each for each in enumerate(people) if each[0] not in done])
+    found = pd.DataFrame(rows)
+    found["short"] = np.maximum(found["longer"], found["evolved"])
     summary = found.groupby("model", sort=False).agg(
-        fits=("gain", "size"),
-        gained_over_0_01=("gain", lambda gain: (gain > 0.01).sum()),
-        largest_gain=("gain", "max"),
-        worse_than_contained=("worse", "sum"),
+        fits=("short", "size"),
+        over_0_01=("short", lambda short: (short > 0.01).sum()),
+        over_0_5=("short", lambda short: (short > 0.5).sum()),
+        furthest=("short", "max"),
+        evolution_equal=("evolved", lambda gain: (gain > -0.01).sum()),
         converged=("converged", "sum"),
     )
     print(
         "Laquitaine & Gardner's people." if chosen.laquitaine else "Simulated people.",
         summary.round(3).to_string(),
-        found[found["gain"] > 0.01].to_string(),
+        found[found["short"] > 0.01].to_string(),
         sep="\n\n",
     )

@@ -8,8 +8,7 @@ from movingdots.data.sitting import Sitting
 from movingdots.pipeline.study import load_study
 
 
-def real_people(path: str) -> tuple[list[Sitting], list[str]]:
-    """Their responses, and the models that their design supports."""
-    config = yaml.safe_load((common.ROOT / "resources" / "laquitaine2018.yaml").read_bytes())
-    study = load_study(load_settings(config | {"trials": path}))
-    return list(map(study.responses, study.plan.included)), list(study.plan.models)
+def real_people(path: str, config: str = "laquitaine2018") -> list[Sitting]:
+    """As one of the shipped configs reads them."""
+    settings = yaml.safe_load((common.ROOT / "resources" / f"{config}.yaml").read_bytes())
+    return list(load_study(load_settings(settings | {"trials": path})).sittings.values())

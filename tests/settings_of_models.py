@@ -3,6 +3,7 @@
 import numpy as np
 
 from movingdots.data.sitting import Sitting
+from movingdots.likelihood.predict import mean_densities
 from movingdots.models import free_parameters
 from movingdots.simulation.design import PAPER
 
@@ -37,3 +38,8 @@ def scattered_trials(rng, sigma_m, design=PAPER, count=200):
 def unanswered(directions, sigma_m, design=PAPER):
     directions = np.array(directions, float)
     return Sitting.of(directions, np.zeros(len(directions)), sigma_m, design)
+
+
+def predict(model, parameters, sitting, points=360):
+    """A group for each trial."""
+    return mean_densities(model, parameters, sitting, np.arange(len(sitting.direction)), points)

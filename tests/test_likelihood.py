@@ -15,12 +15,11 @@ from movingdots.fitting.cancellation import cancellation_forms
 from movingdots.fitting.fit import fit
 from movingdots.likelihood import bessel
 from movingdots.likelihood.likelihood import Likelihood, log_likelihood
-from movingdots.likelihood.predict import predict
 from movingdots.models import MODELS, free_parameters
 from movingdots.simulation.design import PAPER
 from movingdots.simulation.recovery import draw_truth, synthetic_responses
 from movingdots.simulation.sittings import simulate
-from settings_of_models import anywhere_in_bounds, scattered_trials, unanswered
+from settings_of_models import anywhere_in_bounds, predict, scattered_trials, unanswered
 
 # The paper's models, with their numbers of parameters.
 BRUTE_FORCE_MODELS = {

@@ -13,12 +13,11 @@ from movingdots.data.sitting import Design, Sitting
 from movingdots.fitting.fit import fit
 from movingdots.fitting.objective import Objective
 from movingdots.likelihood.likelihood import Likelihood, log_likelihood
-from movingdots.likelihood.predict import predict
 from movingdots.models import MODELS, constrained
 from movingdots.simulation.design import PAPER
 from movingdots.simulation.recovery import draw_truth
 from movingdots.simulation.sittings import simulate
-from settings_of_models import anywhere_in_bounds, scattered_trials, unanswered
+from settings_of_models import anywhere_in_bounds, predict, scattered_trials, unanswered
 
 RIVALS = ["NO_PRIOR", "SAMPLE", "SWITCH", "EFFICIENT", "LEARN"]
 ORIENTATIONS = Design((), (), 180)

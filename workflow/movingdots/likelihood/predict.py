@@ -92,13 +92,6 @@ def mean_densities(
     )
 
 
-def predict(
-    model: Model, parameters: Mapping[str, float], sitting: Sitting, points: int = 360
-) -> Prediction:
-    """A group for each trial of the sitting, scored or not."""
-    return mean_densities(model, parameters, sitting, np.arange(len(sitting.direction)), points)
-
-
 def at_quantiles(
     model: Model, parameters: Mapping[str, float], sitting: Sitting, quantiles: Array
 ) -> Array:
