@@ -18,12 +18,14 @@ from movingdots.config import Settings, load_settings
 from movingdots.figures.labels import Labels
 from movingdots.figures.sheet import MM_PER_INCH, Sheet
 from movingdots.figures.sheet import save as save
-from movingdots.figures.style import BLACK, FIRST, GREY, SECOND, THIRD, Style
+from movingdots.figures.style import BLACK as BLACK
+from movingdots.figures.style import FIRST as FIRST
+from movingdots.figures.style import GREY as GREY
+from movingdots.figures.style import SECOND as SECOND
+from movingdots.figures.style import Style
 from movingdots.figures.style import PALE as PALE
 from movingdots.pipeline.plan import Plan
 
-BLUE, RED, GREEN = FIRST, SECOND, THIRD
-PAGE_WIDTH = 7.2
 MARKERS = "osv^DP<>Xph*"
 """To go with the palette's colours, for readers who cannot tell those apart."""
 _DOTS: dict[str, Any] = {"s": 10, "color": BLACK, "alpha": 0.6, "linewidth": 0}
@@ -127,9 +129,7 @@ def _sheet(
 ) -> tuple[Figure, list[Axes]]:  # fmt: skip
     figure = Sheet(_CURRENT.get()[0].setting["width_mm"] / MM_PER_INCH)
     if simulated:
-        figure.suptitle(
-            "Simulated data", x=0.995, ha="right", fontsize=7, color="#555555", style="italic"
-        )
+        figure.suptitle("Simulated data", x=0.995, ha="right", fontsize=7, color="#555555")
     axes = figure.add_panels(runs, columns, row_height, wide)
     figure.lettered = axes if letters else []
     for ax in axes[1:]:
@@ -151,12 +151,7 @@ def flow(
 
 
 def panels(
-    rows: int,
-    columns: int,
-    simulated: bool,
-    row_height: float = 2.3,
-    width: float | None = None,
-    **options: Any,
+    rows: int, columns: int, simulated: bool, row_height: float = 2.3, **options: Any
 ) -> tuple[Figure, Any]:
     """As `flow`, where rows have a meaning: the axes are (row, column), however a row wraps."""
     figure, axes = _sheet([columns] * rows, columns, simulated, row_height, **options)

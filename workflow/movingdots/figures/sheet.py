@@ -97,7 +97,7 @@ class Sheet(Figure):
             engine.execute(self)
             if not make_room(self):
                 break
-        self.set_layout_engine("none")  # laying out takes as long as drawing
+        self.set_layout_engine(None)  # laying out takes as long as drawing
         margins: dict[int, float] = {}
         panels: list[Any] = [letter.axes for letter in letters]
         for ax in panels:
