@@ -13,7 +13,7 @@ from movingdots.errors import InputError
 from movingdots.pipeline.plan import Plan
 
 BLACK, GREY, PALE = "#000000", "#8C8C8C", "#C9C9C9"
-FIRST, SECOND, THIRD = "C0", "C1", "C2"
+FIRST, SECOND = "C0", "C1"
 """The palette's first colours, as Matplotlib names them."""
 
 _SHIPPED_FONT = "DejaVu Sans"  # comes with Matplotlib, so it is the same anywhere
