@@ -9,7 +9,8 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
-from helpers import snakemake
+from helpers import ROOT, snakemake
+from movingdots.pipeline import catalogue
 from movingdots.pipeline.plan import Plan
 from movingdots.reporting import contents
 from movingdots.reporting.people import everyone
@@ -232,6 +233,15 @@ def test_the_methods_name_what_ran_and_list_what_they_cite(mailed, results):
     references = page.locator(".references li").all_inner_texts()
     assert cited
     assert [c for c in cited if not any(c[0] in r and c[1] in r for r in references)] == []
+
+
+def test_the_manual_lists_every_figure_table_and_column(results):
+    manual = (ROOT / "docs/outputs.md").read_text()
+    assert [n for n in catalogue.FIGURES | catalogue.TABLES if f"`{n}`" not in manual] == []
+    for name in set(plan_of(results).tables) - {"fits", "participants"}:
+        row = re.findall(rf"^\| `{name}` \| `([^`]*)`", manual, re.MULTILINE)[-1]
+        columns = set(pd.read_csv(results / f"tables/{name}.csv", nrows=0)) - {"visit", "source"}
+        assert columns <= set(row.split(", ")), name
 
 
 def test_everyone_who_was_read_is_counted(mailed, finished_run):

@@ -21,9 +21,9 @@ from movingdots.figures.sheet import save as save
 from movingdots.figures.style import BLACK as BLACK
 from movingdots.figures.style import FIRST as FIRST
 from movingdots.figures.style import GREY as GREY
+from movingdots.figures.style import PALE as PALE
 from movingdots.figures.style import SECOND as SECOND
 from movingdots.figures.style import Style
-from movingdots.figures.style import PALE as PALE
 from movingdots.pipeline.plan import Plan
 
 MARKERS = "osv^DP<>Xph*"
