@@ -13,7 +13,7 @@ from movingdots.models.definition import Model
 from movingdots.statistics.kuiper import Kuiper
 
 # With thousands of trials every model is rejected, so a bad fit must also be far off.
-BAD_P, BAD_MISFIT = 0.01, 0.05
+BAD_P, BAD_MISFIT = 0.01, 0.1
 SEPARATOR = "; "
 _NO_MISFIT = Kuiper(math.nan, math.nan)
 

@@ -75,7 +75,7 @@ class Pages:
     def _priors(self, curves: Curves) -> Iterator[Chart]:
         plan = self._plan
         for level, density in curves.priors.items():
-            title = f"Prior at {self._labels.of_level(*level)}" if level else "Prior"
+            title = f"At {self._labels.of_level(*level)}" if level else "Prior"
             chart = self._chart(title, "From the reference (°)", plan.frequent_directions)
             colour = self._style.model_colour(plan.reference_model)
             chart.line(self._around(len(density)), density, colour)
