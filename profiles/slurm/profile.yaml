@@ -33,6 +33,7 @@ groups:
   fit: fits
   cross_validate: folds
   check_model: simulations
+  recover_leader: simulations
   recover: simulations
   compete: simulations
   power_batch: simulations

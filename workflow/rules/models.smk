@@ -119,11 +119,24 @@ rule model_comparison:
         "../scripts/model_comparison.py"
 
 
+rule recover_leader:
+    """Tries whether the design can pick out the leader among one reference model's rivals."""
+    input:
+        **tables("model_margins"),
+        study=study_for("leader_recovery"),
+        fits=lambda wildcards: fit_files(lambda plan: plan.families[wildcards.model])(wildcards),
+    output:
+        rows=f"{WORK}/leader_recovery/{{model}}.json",
+    script:
+        "../scripts/recover_leader.py"
+
+
 rule model_verdict:
     """Names a winner only if the cohort's own design can pick it out."""
     input:
         **tables("model_comparison", "model_margins"),
         study=study_for("model_verdict"),
+        rows=lambda wildcards: expand(rules.recover_leader.output.rows, model=[*plan().families]),
         fits=fit_files(),
     output:
         **tables("leader_recovery", "model_verdict"),

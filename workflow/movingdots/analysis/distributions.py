@@ -17,7 +17,6 @@ from movingdots.models.definition import Model
 from movingdots.pipeline.study import Key, Study
 
 _MOST_PANELS, _MOST_DIRECTIONS = 12, 6
-_POINTS_A_BIN = 5
 # With one direction for a condition, this one is far from the reference yet often shown.
 _FAR_QUANTILE = 0.85
 
@@ -97,8 +96,9 @@ def _folded(counts: Array) -> Array:
 def distributions_table(study: Study, fits: Fits, model: Model) -> pd.DataFrame:
     """Densities per degree, over the trials of the sittings that the model was fitted to."""
     panels, period = _panels(study), study.plan.period
-    bins = 72
-    width = period / bins
+    # An odd number of whole degrees, or responses in whole degrees would fill bins unevenly.
+    width = 5 if period > 180 else 3
+    bins = round(period / width)
     observed, predicted = np.zeros((2, 2 * len(panels.table), bins))
     for key, fit, sitting in fitted_sittings(model, fits, study.sittings):
         group = panels.of_trial[key]
@@ -107,9 +107,9 @@ def distributions_table(study: Study, fits: Fits, model: Model) -> pd.DataFrame:
         angle = (sitting.error if panels.errors else sitting.estimate)[used]
         np.add.at(observed, (group[used], np.round(angle / width + bins / 2).astype(int) % bins), 1)
         density = mean_densities(
-            model, fit.parameters, sitting, group, bins * _POINTS_A_BIN, panels.errors
+            model, fit.parameters, sitting, group, bins * width, panels.errors
         ).density
-        in_bins = np.roll(density, _POINTS_A_BIN // 2, axis=1).reshape(-1, bins, _POINTS_A_BIN)
+        in_bins = np.roll(density, width // 2, axis=1).reshape(-1, bins, width)
         trials = np.bincount(group[used])
         predicted[: len(trials)] += trials[:, None] * in_bins.mean(axis=2) * width
     observed, predicted = _folded(observed), _folded(predicted)

@@ -7,6 +7,7 @@ follows the rival must not give the leader the margin that it has in the data.
 
 import math
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from itertools import cycle, islice
 from typing import Any
 
@@ -16,9 +17,11 @@ from scipy import special
 
 from movingdots.analysis.fits import Fits
 from movingdots.analysis.verdict import HELD_OUT, deciding
-from movingdots.data.sitting import Design
-from movingdots.fitting.fit import fit
+from movingdots.data.sitting import Design, Sitting
+from movingdots.fitting.maximum import maximum_near
+from movingdots.fitting.objective import Objective
 from movingdots.fitting.result import Fit
+from movingdots.likelihood.likelihood import Likelihood
 from movingdots.models.definition import Model
 from movingdots.pipeline.study import Key, Study
 from movingdots.seeding import stream
@@ -26,11 +29,11 @@ from movingdots.simulation.sittings import simulate
 from movingdots.statistics import SIGNIFICANCE
 from movingdots.statistics.model_selection import TIE
 
-_RIVALS, _POWER = 2, 0.9
+_RIVALS, _POWER, _REFINEMENT = 2, 0.9, 4
 # Sittings are simulated a batch at a time, until the answer is beyond doubt or the work is spent.
-_BATCH, _MOST_SITTINGS, _MOST_TRIALS = 6, 48, 30_000
+_BATCH, _MOST_SITTINGS, _MOST_TRIALS = 6, 24, 30_000
 _DOUBTFUL = (0.005, 0.98)
-_COLUMNS = [
+COLUMNS = [
     "reference",
     "leader",
     "rival",
@@ -56,6 +59,16 @@ def _margin(leader: Fit, rival: Fit, criterion: str) -> float:
     return rival.bic - leader.bic
 
 
+def _refitted(model: Model, real: Fit, answered: Sitting) -> Fit:
+    """Simulated answers resemble the real ones, so the search starts from the real maxima."""
+    likelihood = Likelihood(model, answered)
+    vector, *others = map(likelihood.map.vector, [real.parameters, *real.other_maxima])
+    if len(vector):
+        vector = maximum_near(Objective(likelihood), answered, [vector, *others], effort=1)
+    loglik = float(likelihood(vector[None], _REFINEMENT)[0])
+    return replace(real, loglik=loglik, bic=real.k * math.log(real.n) - 2 * loglik)
+
+
 def chance_above(threshold: float, margins: list[float], people: int) -> float:
     """That the mean margin of a cohort exceeds it, allowing for how few were simulated."""
     spread = np.std(margins, ddof=1) * math.sqrt(1 / people + 1 / len(margins))
@@ -73,14 +86,14 @@ def _simulated_margins(
 ) -> Iterator[float]:
     """One for each of as many sittings as the work allows, taken in a random order."""
     trials = np.mean([fits[*key, source.name].n for key in keys])
-    count = int(np.clip(_MOST_TRIALS // trials, _BATCH, _MOST_SITTINGS))
+    most = np.clip(len(keys), 2 * _BATCH, _MOST_SITTINGS)
+    count = int(np.clip(_MOST_TRIALS // trials, _BATCH, most))
     rng = stream(seed, "leader recovery", source.name)
     for index in islice(cycle(rng.permutation(len(keys))), count):
         key = keys[index]
         answered = simulate(source, fits[*key, source.name].parameters, study.responses(*key), rng)
-        margin = _margin(fit(pair[0], answered), fit(pair[1], answered), criterion)
-        if not math.isnan(margin):
-            yield margin
+        leader, rival = (_refitted(model, fits[*key, model.name], answered) for model in pair)
+        yield _margin(leader, rival, criterion)
 
 
 def _contest(
@@ -99,8 +112,7 @@ def _contest(
         chance = math.nan
         while batch := list(islice(pending, _BATCH)):
             margins += batch
-            if len(margins) > 1:
-                chance = chance_above(0 if own else observed, margins, people)
+            chance = chance_above(0 if own else observed, margins, people)
             if chance < _DOUBTFUL[0] or chance > _DOUBTFUL[1]:
                 break
         yield {
@@ -109,7 +121,7 @@ def _contest(
             "simulated": source.name,
             "n": len(margins),
             "recovered": sum((margin if own else -margin) > TIE for margin in margins),
-            "mean_margin": pd.Series(margins, dtype=float).mean(),
+            "mean_margin": np.mean(margins),
             "observed_margin": observed,
             "chance": chance,
             "passed": chance >= _POWER if own else chance < SIGNIFICANCE,
@@ -132,4 +144,4 @@ def leader_recovery_table(
             for name in rivals[:_RIVALS]
             for row in _contest(study, fits, leader, models[name], criterion, seed)
         ]
-    return pd.DataFrame(rows, columns=_COLUMNS)
+    return pd.DataFrame(rows, columns=COLUMNS)

@@ -35,7 +35,8 @@ def condition_name(condition: str, between: str = ", ") -> str:
 
 
 def _sitting_name(key: tuple[object, ...]) -> str:
-    return ", visit ".join([literal(key[0]), *map(shown, key[1:])])
+    person = f"Person {key[0]}" if str(key[0]).isdigit() else literal(key[0])
+    return ", visit ".join([person, *map(shown, key[1:])])
 
 
 def _shades(sources: Sources) -> dict[str, Any]:
