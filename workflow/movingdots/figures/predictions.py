@@ -72,6 +72,7 @@ def _checks(sources: Sources, models: list[str], columns: list[str]) -> Figure:
                 first.update_datalim(ax.dataLim.get_points())
                 ax.sharey(first)
                 first.autoscale(axis="y")
+                first.set_ylim(bottom=0 if column == "prior" else None)
     legend(figure)
     return figure
 
