@@ -45,11 +45,13 @@ def colour_name(code: str) -> str:
     if code in _PALETTE:
         return _PALETTE[code]
     channels = [value / 255 for value in bytes.fromhex(code[1:])]
-    hue, lightness, _ = colorsys.rgb_to_hls(*channels)
+    hue, lightness, saturation = colorsys.rgb_to_hls(*channels)
     shade = "dark " if lightness < 0.3 else "light " if lightness > 0.7 else ""
     if max(channels) - min(channels) < 0.1:
         return "black" if lightness < 0.13 else "white" if lightness > 0.96 else f"{shade}grey"
     name = next(name for limit, name in _HUES_BELOW.items() if 360 * hue < limit)
+    if name == "red" and lightness < 0.5 and saturation < 0.4:
+        return "brown"
     return _WHEN_DARK[name] if name in _WHEN_DARK and max(channels) < 0.68 else shade + name
 
 
