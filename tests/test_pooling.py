@@ -9,10 +9,12 @@ from scipy import special, stats
 
 import movingdots as md
 from clinic import AT_SECOND_VISIT, IN_PATIENTS, clinic
+from movingdots.config import load_settings
 from movingdots.data.sitting import Design, Sitting
 from movingdots.fitting.fit import fit
 from movingdots.likelihood.likelihood import log_likelihood
 from movingdots.models import MODELS, constrained
+from movingdots.pipeline.study import load_study
 from movingdots.pooling import verdicts
 from movingdots.pooling.evidence import Evidence
 from movingdots.pooling.pool import pooled
@@ -142,3 +144,15 @@ def test_motor_noise_that_was_measured_in_some_people_only():
     # Alone, those with no high-contrast trials would get 18°, which is both noises together.
     unmeasured = found.query("parameter == 'sigma_sens'").iloc[::2]
     assert unmeasured["estimate"].mean() == pytest.approx(15, abs=1.5)
+
+
+def test_real_people_whose_fits_lie_on_bounds_pass_the_checks(outside_data):
+    design = {"period": 180, "frequent_directions": [], "burn_in": 0, "deadline": None}
+    config = {"cohort": "real", "trials": str(outside_data / "noel2021/trials.csv")}
+    study = load_study(load_settings(config | {"design": design}))
+    sittings = {(name,): study.sittings[name, "1"] for name in study.plan.included[::7]}
+    found = posterior_of(pool_of(MODELS["EFFICIENT"], sittings)).individuals()
+    assert found["converged"].all()
+    authors = pd.read_csv(outside_data / "noel2021/authors_fits.csv").query("visit == 1")
+    both = found.query("parameter == 'omega'").merge(authors, on="participant")
+    assert both["estimate"].corr(both["omega"]) > 0.5
