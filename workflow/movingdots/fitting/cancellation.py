@@ -34,4 +34,4 @@ def _cancelling(p: Values) -> Values:
 
 
 def cancellation_forms(model: Model) -> list[Form]:
-    return [form(model, _cancelling, {"sigma_sens", "pi"}, _BALANCE, everywhere=True)]
+    return [form(model, _cancelling, {"sigma_sens", "pi"}, _BALANCE, rounds=3)]

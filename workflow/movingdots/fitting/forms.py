@@ -16,8 +16,8 @@ class Form(NamedTuple):
 
     model: Model
     rewrite: Callable[[Values], Values]
-    everywhere: bool
-    """Whether it gets a global search, or starts only from the best fit so far."""
+    rounds: int
+    """The most rounds of global search. With none, it starts only from the best fit so far."""
 
 
 def form(
@@ -25,7 +25,7 @@ def form(
     rewrite: Callable[[Values], Values],
     without: set[str],
     *extra: Parameter,
-    everywhere: bool = False,
+    rounds: int = 0,
 ) -> Form:
     def function(trials: Trials, **values: Array) -> Distribution:
         own = rewrite(values)
@@ -33,4 +33,4 @@ def form(
 
     parameters = (*(p for p in model.parameters if p.name not in without), *extra)
     rewritten = replace(model, parameters=parameters, function=function, canonical=dict)
-    return Form(rewritten, rewrite, everywhere)
+    return Form(rewritten, rewrite, rounds)

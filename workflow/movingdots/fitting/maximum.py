@@ -13,6 +13,7 @@ from movingdots.fitting.objective import Objective
 from movingdots.fitting.search import (
     CONTENDER_GAP,
     RIVAL_GAP,
+    ROUNDS,
     Solution,
     distinct_peaks,
     find_peaks,
@@ -39,10 +40,10 @@ def _forms(own: ParameterMap, scattered: bool) -> list[Form]:
     # A form's values could break the config's constraints.
     if not (own.fixed or any(slot.entries for slot in own.slots)):
         if model.ridges == "thresholds":
-            return [*threshold_forms(model), Form(model, dict, everywhere=False)]
+            return [*threshold_forms(model), Form(model, dict, rounds=0)]
         if model.ridges == "cancellation" and scattered:
             forms = cancellation_forms(model)
-    return [*forms, Form(model, dict, everywhere=True)]
+    return [*forms, Form(model, dict, len(ROUNDS))]
 
 
 class _Search(NamedTuple):
@@ -72,11 +73,11 @@ def _searches(
     for form in forms:
         objective = written if form is forms[-1] else Objective(Likelihood(form.model, sitting))
         theirs = objective.likelihood.map
-        starts = [theirs.typical] * form.everywhere + [
+        starts = [theirs.typical] * bool(form.rounds) + [
             np.array(list(map(own.named(seed).get, theirs.names, theirs.typical)))
             for seed in seeds + [each.at(each.top.point, own) for each in done[:1]]
         ]
-        peaks = find_peaks(objective, starts, effort, form.everywhere)
+        peaks = find_peaks(objective, starts, effort, form.rounds)
         done = sorted([*done, _Search(form, objective, peaks)], key=lambda each: -each.top.height)
     return done
 
@@ -108,7 +109,7 @@ def global_maximum(
 
 
 def maximum_near(objective: Objective, sitting: Sitting, seeds: list[Array], effort: int) -> Array:
-    """The highest that can be reached from these vectors, or shows in a sweep from there."""
-    own = objective.likelihood.map
-    forms = [form._replace(everywhere=False) for form in _forms(own, scattered=False)]
+    """From the maxima of similar trials. Where those had rivals, there may be more anywhere."""
+    own, rounds = objective.likelihood.map, int(len(seeds) > 1)
+    forms = [form._replace(rounds=min(form.rounds, rounds)) for form in _forms(own, False)]
     return _polished(_searches(objective, sitting, forms, seeds, effort), own, []).best.vector

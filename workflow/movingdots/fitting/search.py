@@ -13,7 +13,7 @@ from movingdots.fitting.objective import Objective
 _PILOT_STEPS = 3
 _SWEEPS, _NEW_PEAK_GAIN = 12, 0.005
 RIVAL_GAP = 8
-_ROUNDS = ((1, RIVAL_GAP), (3, 2), (6, 0.5), (10, 0))
+ROUNDS = ((1, RIVAL_GAP), (3, 2), (6, 0.5), (10, 0))
 """Each one's share of starts, and how near the top a new peak must come to call for the next."""
 # The search's integrals are rough, so peaks this close to the best may change places.
 CONTENDER_GAP, _CONTENDERS = 0.3, 6
@@ -52,21 +52,19 @@ def _is_news(peaks: list[Peak], known: int, gap: float) -> bool:
     return bool((distinct & (new > heights.max() - gap)).any())
 
 
-def find_peaks(
-    objective: Objective, seeds: list[Array], effort: int, everywhere: bool
-) -> list[Peak]:
-    """Searches from parameter vectors and, if `everywhere`, from all over the bounds.
+def find_peaks(objective: Objective, seeds: list[Array], effort: int, rounds: int) -> list[Peak]:
+    """Searches from parameter vectors and then, in up to so many rounds, from all over the bounds.
 
-    That goes in rounds, each larger than the last, for as long as they turn up rival peaks.
+    Each round is larger than the last, and they go on only while they turn up rival peaks.
     """
     searches = Multistart(objective)
     points = np.array([objective.transform.point(seed) for seed in seeds])
     searches.join(points)
-    if not everywhere:
+    if not rounds:
         _climb(searches, objective, -np.inf, effort, sweeps=2)
         return searches.peaks
     swept, spent, known = -np.inf, 0, 0
-    for size, gap in _ROUNDS:
+    for size, gap in ROUNDS[:rounds]:
         batch = range(spent, spent := spent + size * effort)
         searches.join(starts.blind(objective, batch))
         if not known:

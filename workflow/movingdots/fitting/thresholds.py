@@ -72,9 +72,9 @@ def _on_both_cliffs(p: Values) -> Values:
 
 def threshold_forms(model: Model) -> list[Form]:
     return [
-        form(model, partial(_by_edge, 1), {"b"}, _EDGE, everywhere=True),
-        form(model, partial(_by_arc, 0), {"b", "theta_exp"}, _CENTRE, _REACH, everywhere=True),
-        form(model, partial(_by_arc, 1), {"b", "theta_exp"}, _CENTRE, _REACH, everywhere=True),
+        form(model, partial(_by_edge, 1), {"b"}, _EDGE, rounds=3),
+        form(model, partial(_by_arc, 0), {"b", "theta_exp"}, _CENTRE, _REACH, rounds=3),
+        form(model, partial(_by_arc, 1), {"b", "theta_exp"}, _CENTRE, _REACH, rounds=1),
         form(model, partial(_by_edge, 0), {"b"}, _EDGE),
         form(model, _on_the_cliff, {"b"}),
         form(model, _on_both_cliffs, {"b", "c"}),
