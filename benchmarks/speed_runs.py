@@ -45,7 +45,7 @@ timed("plot", lambda: md.plot(sitting, fit).savefig("plot.png"))
 print(json.dumps(marks))
 """
 _COMMAND = ("-c", "from movingdots.cli import main; main()")
-_STAGES = "pool|trait_effects|measures|fit_quality|participant_pages|predict"
+_STAGES = "pool|trait_effects|measures|fit_quality|participant_pages|predict|check_model"
 """How the rules of pooling, measures, pages and predictions begin."""
 
 

@@ -10,21 +10,20 @@ slurm-pass-command-as-script: true
 # still turns to it where squeue forgets finished jobs within 45 seconds.
 slurm-status-command: squeue
 
-# No job of a cohort of usual size needs more. runtime is in minutes.
+# Jobs on the whole cohort grow with their inputs. runtime is in minutes.
 default-resources:
-  mem_mb: 1000
-  runtime: 10
+  mem_mb: 1000 + int(8 * input.size_mb)
+  runtime: 10 + int(input.size_mb / 10)
 set-resources:
-  read_cohort: { mem_mb: 4000, runtime: 30 }
-  fit: { mem_mb: 500, runtime: 1 }
-  cross_validate: { mem_mb: 500, runtime: 1 }
+  read_cohort: { mem_mb: 1000 + int(20 * input.size_mb) }
+  fit: { mem_mb: 500, runtime: 2 }
+  cross_validate: { mem_mb: 500, runtime: 4 }
   recover: { mem_mb: 500, runtime: 5 }
   compete: { mem_mb: 500, runtime: 10 }
   power_batch: { mem_mb: 500, runtime: 10 }
   recover_in_cohort: { mem_mb: 500, runtime: 10 }
   pooling_sample: { mem_mb: 500, runtime: 10 }
   pooling_regression: { runtime: 30 }
-  participant_pages: { runtime: 30 }
 
 # A fit takes less time than its submission, so each submission holds many, which share its
 # workers. It asks for at most this many cores, and for the runtimes that then come in turn.
