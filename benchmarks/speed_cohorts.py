@@ -11,7 +11,7 @@ from movingdots.seeding import stream
 from movingdots.simulation.cohort import simulate_cohort
 from movingdots.simulation.session import run_sessions
 
-SIZES = {"people": 12, "trials": 1, "visits": 2, "levels": 2}
+SIZES = {"people": 8, "trials": 1, "visits": 2, "levels": 2}
 """Of the usual cohort with every feature. Trials are counted in runs of the paper's task."""
 
 _OWN_MODEL = """
@@ -68,7 +68,7 @@ def with_every_feature(
         "groups": ["arm"],
         "covariates": ["age"],
         "model_files": ["own.py"],
-        "models": ["BAYES", "SWITCH", "FLIP"],
+        "models": ["BAYES", "FLIP"],
         "parameters": {"sigma_sens": {"by": "block"}},
         "cross_validation": {"folds": 5},
     }

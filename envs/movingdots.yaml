@@ -1,7 +1,6 @@
 # What the jobs need under `snakemake --sdm conda`.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python=3.12
   - arviz-stats=1.3.2

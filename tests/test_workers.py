@@ -21,12 +21,12 @@ job = BaseJob()
 
 @pytest.fixture
 def run(tmp_path):
-    def run(name, code, apart=False, **params):
+    def run(name, code, **params):
         """Returns the reply, with the log."""
         script, log = tmp_path / f"{name}.py", tmp_path / f"{name}.log"
         script.write_text(PRELUDE + code)
         job = {"settings": {"seed": 1, "design": {}}, "folder": str(tmp_path), "params": params}
-        return run_in_worker(script, str(log), job, apart) | {"log": log.read_text()}
+        return run_in_worker(script, str(log), job) | {"log": log.read_text()}
 
     return run
 
@@ -46,9 +46,11 @@ def test_a_job_reports_the_settings_that_it_read_and_has_one_thread(run):
     assert reply["read"] == [["seed"]]
 
 
-def test_a_job_that_is_run_apart_changes_nothing_for_the_next(run):
-    assert run("first", "os.mark = 1; job.say(os.mark)", apart=True)["said"] == [1]
-    assert run("second", "job.say(hasattr(os, 'mark'))")["said"] == [False]
+def test_a_job_leaves_the_next_its_folder_and_numpy_settings(run):
+    code = "import numpy\njob.say([os.getpid(), os.getcwd(), numpy.geterr()])\n"
+    first = run("first", code + "os.chdir(job.folder); numpy.seterr(all='raise')")
+    assert "error" not in first
+    assert run("second", code)["said"] == first["said"]
 
 
 def test_an_error_fails_the_job_and_is_in_its_log(run):
@@ -58,8 +60,7 @@ def test_an_error_fails_the_job_and_is_in_its_log(run):
 
 
 @pytest.mark.skipif(os.cpu_count() < 2, reason="needs two workers")
-@pytest.mark.parametrize("apart", [False, True])
-def test_a_crash_fails_neither_a_job_beside_it_nor_the_next(run, tmp_path, apart):
+def test_a_crash_fails_neither_a_job_beside_it_nor_the_next(run, tmp_path):
     started, release = tmp_path / "started", tmp_path / "release"
     waiting = """
 open(job.params.started, "w").close()
@@ -75,19 +76,18 @@ os._exit(3)
     with ThreadPoolExecutor(1) as threads:
         beside = threads.submit(run, "beside", waiting, started=str(started), release=str(release))
         try:
-            assert "status 3" in run("crash", crashing, apart, started=str(started))["error"]
+            assert "status 3" in run("crash", crashing, started=str(started))["error"]
         finally:
             release.touch()
         assert beside.result()["said"] == ["done"]
     assert run("next", "job.say('done')")["said"] == ["done"]
 
 
-@pytest.mark.parametrize("apart", [False, True])
-def test_a_busy_worker_ends_when_its_run_is_killed(tmp_path, apart):
+def test_a_busy_worker_ends_when_its_run_is_killed(tmp_path):
     script, log = tmp_path / "busy.py", tmp_path / "busy.log"
     script.write_text(f"{PRELUDE}print('busy', flush=True)\nwhile time.process_time() < 30: pass")
     job = {"settings": {}, "folder": ""}
-    code = f"import workers; workers.run_in_worker({str(script)!r}, {str(log)!r}, {job}, {apart})"
+    code = f"import workers; workers.run_in_worker({str(script)!r}, {str(log)!r}, {job})"
     command = [sys.executable, "-c", code]
     with subprocess.Popen(command, cwd=ROOT / "workflow/rules", stderr=subprocess.PIPE) as parent:
         while not (log.exists() and log.read_text()):

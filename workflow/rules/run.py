@@ -37,9 +37,7 @@ class Run:
     def _script(self, script: Path, name: str, python: str | None, **job: Any) -> dict[str, Any]:
         Path(log := self.log(name)).parent.mkdir(parents=True, exist_ok=True)
         job |= {"settings": self.settings, "folder": str(self.folder)}
-        # Nobody can tell what a user's code changes in the process that loads it.
-        apart = bool(self.settings["model_files"])
-        return run_in_worker(script, log, job, apart, python or sys.executable)
+        return run_in_worker(script, log, job, python or sys.executable)
 
     def start(self, python: str | None) -> None:
         self._take_lock()

@@ -50,13 +50,10 @@ def _dismiss() -> None:
 
 
 def run_in_worker(
-    script: Path, log: str, job: dict[str, Any], apart: bool = False, python: str = sys.executable
+    script: Path, log: str, job: dict[str, Any], python: str = sys.executable
 ) -> dict[str, Any]:
-    """Returns the worker's reply, which has "error" if the script failed.
-
-    A script that is run `apart` can change nothing that a later one sees.
-    """
-    request = json.dumps({"script": str(script), "log": log, "job": job, "apart": apart})
+    """Returns the worker's reply, which has "error" if the script failed."""
+    request = json.dumps({"script": str(script), "log": log, "job": job})
     with _PROCESSORS:
         try:
             worker = _IDLE[python].pop()

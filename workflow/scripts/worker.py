@@ -11,7 +11,7 @@ import time
 import traceback
 import warnings
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, chdir, contextmanager
 from functools import cache
 from pathlib import Path
 from threading import Thread
@@ -63,8 +63,9 @@ def _printing_to(log: str) -> Iterator[None]:
 
 @contextmanager
 def _settings_restored() -> Iterator[None]:
-    """All the global state that our own scripts change."""
+    """The global state that our scripts, or a user's model file, are likely to change."""
     with ExitStack() as stack:
+        stack.enter_context(chdir(Path.cwd()))
         stack.enter_context(warnings.catch_warnings())  # or each would be given only once
         if numpy := sys.modules.get("numpy"):
             stack.enter_context(numpy.errstate())
@@ -103,23 +104,12 @@ def _run(request: dict[str, Any]) -> dict[str, Any]:
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    warnings.filterwarnings("ignore", ".*fork", DeprecationWarning)  # the other thread only waits
     _end_with_snakemake()
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "w")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     for request in map(json.loads, requests):
-        if not request["apart"]:
-            print(json.dumps(_run(request)), file=replies, flush=True)
-            continue
-        with suppress(Exception):  # the job itself will report it
-            _prepared(request["script"])
-        if not (child := os.fork()):
-            _end_with_snakemake()
-            print(json.dumps(_run(request)), file=replies, flush=True)
-            os._exit(0)
-        if status := os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]):
-            os._exit(abs(status))
+        print(json.dumps(_run(request)), file=replies, flush=True)
     os._exit(0)
 
 
