@@ -10,10 +10,10 @@ dependencies:
   - matplotlib-base=3.11.2
   - numpy=2.4.6
   - pandas=3.0.6
-  - python-calamine=0.6.1
   - pyyaml=6.0.3
   - scipy=1.17.1
   - seaborn-base=0.13.2
   - pip
-  - pip:
-      - mat-io==1.0.2 # conda-forge does not have it
+  - pip: # conda-forge lacks these versions
+      - mat-io==1.0.2
+      - python-calamine==0.12.0
