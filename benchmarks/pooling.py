@@ -8,6 +8,7 @@ their scatter gives the Monte Carlo error.
 from argparse import Namespace
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -135,7 +136,7 @@ class Batch:
         def evidence_of(key: Key, aim: Aim) -> Evidence:
             return Evidence(BAYES, *self._fitted[key], aim.scale, True)
 
-        samples = {(name, v): self._samples[name, v] for name in people for v in visits}
+        samples = {key: self._samples[key] for key in map(tuple, product(people, visits))}
         return Pool(self._aim, samples, evidence_of, int(self._rng.integers(2**31)))
 
     def _truths(self, people: Sequence[str]) -> pd.DataFrame:

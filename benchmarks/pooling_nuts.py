@@ -106,7 +106,7 @@ def hierarchy(design: Regression, data: list[Array]) -> None:
     numpyro.factor("trials", jax.vmap(log_likelihood)(latent, *data).sum())
 
 
-def nuts(design: Regression, data: list[Array], chosen: Namespace) -> tuple[dict, float, float]:
+def nuts(design: Regression, data: list[Array], chosen: Namespace) -> tuple[dict, Array]:
     """One chain's draws, and the times of its warm-up and its sampling without compilation."""
     start = np.zeros((design.predictors.shape[1], SIZE))
     start[0] = 0.2
@@ -125,7 +125,7 @@ def nuts(design: Regression, data: list[Array], chosen: Namespace) -> tuple[dict
     )
     unconstrained = {name: np.array([s.z[name] for s in states]) for name in state.z}
     draws = jax.vmap(kernel.postprocess_fn((), {}))(unconstrained)
-    return {name: np.array(each, float) for name, each in draws.items()}, *np.diff(times)
+    return {name: np.array(each, float) for name, each in draws.items()}, np.diff(times)
 
 
 def _quantities(design: Regression, draws: dict[str, Array]) -> dict[str, Array]:
@@ -162,7 +162,7 @@ def compare(
         ours |= {"ICC": found.reliability(), "people": found.individuals()}
     our_time = time.process_time() - started
     data = list(map(np.array, zip(*(_arrays(each) for each, _ in cohort.values()), strict=True)))
-    draws, warm_up, sampling = nuts(design, data, chosen)
+    draws, (warm_up, sampling) = nuts(design, data, chosen)
     rows = {}
     for name, theirs in _quantities(design, draws).items():
         table, (lower, upper) = ours[name], np.quantile(theirs, INTERVAL, axis=0)

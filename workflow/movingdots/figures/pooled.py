@@ -14,7 +14,6 @@ from movingdots.figures.canvas import (
     FIRST,
     GREY,
     MARKERS,
-    SECOND,
     Sources,
     axis_label,
     diagonal,
@@ -76,8 +75,8 @@ def _effect_label(effect: pd.Series, plan: Plan) -> str:
         return f"{'× ' * pd.notna(focus)}visit {shown(visit)} − {shown(plan.visits[0])}"
     if pd.isna(level):
         return f"{shown(focus)} (1 SD)"
-    label = f"{shown(focus)}: {shown(level)} − {shown(plan.levels[focus][0])}"
-    return textwrap.fill(label, 22, break_long_words=False)
+    pair = f"{shown(level)} − {shown(plan.levels[focus][0])}"
+    return f"{shown(focus)}:\n{textwrap.fill(pair, 22, break_long_words=False)}"
 
 
 def effects(sources: Sources) -> Figure:
@@ -86,13 +85,13 @@ def effects(sources: Sources) -> Figure:
     table = table.assign(place=table.groupby("parameter").cumcount())
     parameters = table.groupby("parameter", sort=False)
     labels = [_effect_label(row, plan) for _, row in table.drop_duplicates("place").iterrows()]
-    height = 0.75 + 0.16 * sum(1.2 + label.count("\n") for label in labels)
+    height = 0.75 + len(labels) * (0.12 + 0.1 * max(label.count("\n") + 0.5 for label in labels))
     columns = 4 if parameters.ngroups in (4, 7, 8) else 3
     figure, axes = flow(parameters.ngroups, plan.simulated, columns, height, sharey=True)
     styles = {
-        verdicts.CLEAR: (SECOND, True),
-        verdicts.TENTATIVE: (SECOND, False),
-        verdicts.UNCLEAR: (BLACK, False),
+        verdicts.CLEAR: (BLACK, True),
+        verdicts.TENTATIVE: (BLACK, False),
+        verdicts.UNCLEAR: (GREY, False),
     }
     for (parameter, rows), ax in zip(parameters, axes, strict=True):
         for verdict, (colour, filled) in styles.items():

@@ -21,7 +21,7 @@ from movingdots.figures.wording import number
 def _curve(ax: Axes, rows: pd.DataFrame, x: str, y: str, shade: str, **style: str) -> None:
     """With a standard error each way."""
     ax.vlines(rows[x], rows[y] - rows["error"], rows[y] + rows["error"], shade, linewidth=0.8)
-    sns.lineplot(rows, x=x, y=y, color=shade, errorbar=None, markersize=4, ax=ax, **style)
+    sns.lineplot(rows, x=x, y=y, color=shade, errorbar=None, ms=3.5, mew=0, ax=ax, **style)
 
 
 def power(sources: Sources) -> Figure:

@@ -72,12 +72,9 @@ class _Spread:
         scatter = by_chain @ by_chain.mT + SD_FREEDOM * self._scales[..., None] ** 2 * eye
         freedom = SD_FREEDOM + size - 1
         # Bartlett's construction of an inverse Wishart.
-        root = (
-            np.sqrt(rng.chisquare(freedom + count - np.arange(size), (chains, size)))[..., None]
-            * eye
-        )
-        root += np.tril(rng.standard_normal(scatter.shape), -1)
-        root = np.linalg.solve(np.linalg.cholesky(scatter).mT, root)
+        squares = rng.chisquare(freedom + count - np.arange(size), (chains, size))
+        factor = np.sqrt(squares)[..., None] * eye + np.tril(rng.standard_normal(scatter.shape), -1)
+        root = np.linalg.solve(np.linalg.cholesky(scatter).mT, factor)
         weight = root @ root.mT
         rate = (SD_SCALE**-2 + SD_FREEDOM * weight.diagonal(0, 1, 2)) / 2
         scales = np.sqrt(rng.gamma((freedom + 1) / 2, 1 / rate))

@@ -52,7 +52,7 @@ class Posterior:
             # The samples were aimed at the whole cohort, which a group can lie far from.
             priors = gibbs.run(_PILOT).typical(regression.predictors)
             doubtful = {
-                i: prior
+                int(i): prior
                 for i, prior in zip(regression.used, priors, strict=True)
                 if not self._pool.samples[i].check(prior).safe
             }
@@ -66,7 +66,8 @@ class Posterior:
         priors = self.draws.typical(regression.predictors)
         samples = (self._pool.samples[i] for i in regression.used)
         self._checks = [sample.check(prior) for sample, prior in zip(samples, priors, strict=True)]
-        self._sittings_pass = np.mean([not check.passed for check in self._checks]) <= MOST_FAILING
+        failing = sum(not check.passed for check in self._checks)
+        self._sittings_pass = failing <= MOST_FAILING * len(self._checks)
 
     def _warmed_up(self) -> Gibbs:
         pool, regression = self._pool, self._regression

@@ -87,10 +87,8 @@ class Regression:
     def _matrix(self, known: pd.DataFrame, sittings: pd.DataFrame) -> Array:
         # Users' names stay out of the formula, which is code.
         columns = {f"x{i}": standardised(column) for i, (_, column) in enumerate(known.items())}
-        people, visit = (
-            pd.DataFrame(columns, known.index),
-            sittings["visit"].cat.remove_unused_categories(),
-        )
+        people = pd.DataFrame(columns, known.index)
+        visit = sittings["visit"].cat.remove_unused_categories()
         terms, when = [term(name, column) for name, column in columns.items()], term("visit", visit)
         if visit.nunique() > 1:
             terms += [when, *(f"{each}:{when}" for each in terms)]
@@ -100,17 +98,14 @@ class Regression:
         # Everyone is put in each cell in turn, which averages over the covariates as they are.
         everyone = people.iloc[np.tile(np.arange(self.n), len(cells))].reset_index(drop=True)
         level, at = (np.repeat(each, self.n) for each in zip(*cells, strict=True))
-        everyone["visit"] = pd.Categorical(at, dtype=visit.dtype)
-        if self.focus:
-            everyone["x0"] = (
-                pd.Categorical(level, dtype=people["x0"].dtype)
-                if self._grouped
-                else pd.Series(level).map(_HALF_SD)
-            )
+        everyone["visit"] = pd.Series(at, dtype=visit.dtype)
+        if self._grouped:
+            everyone["x0"] = pd.Series(level, dtype=people["x0"].dtype)
+        elif self.focus:
+            everyone["x0"] = pd.Series(level).map(_HALF_SD)
         rows = np.asarray(matrix.model_spec.get_model_matrix(everyone), float)
-        self.cells = dict(
-            zip(cells, rows.reshape(len(cells), self.n, -1).mean(axis=1), strict=True)
-        )
+        means = rows.reshape(len(cells), self.n, -1).mean(axis=1)
+        self.cells = dict(zip(cells, means, strict=True))
         return np.asarray(matrix, float)
 
     @property

@@ -110,7 +110,7 @@ def fitted(start: Bells, points: Array, values: Array, log_weights: Array, power
         found = np.exp(np.minimum(log_wanted + excess, 30))
         return float((found - wanted * (1 + excess)).sum()), excess, parts, scores
 
-    bells = Bells(start.heights, np.linalg.qr(start.slopes @ frame, "r"))
+    bells = Bells(start.heights, np.linalg.qr(start.slopes @ frame).R)
     loss, excess, parts, scores = judged(bells)
     damping = 1e-3
     for _ in range(_MOST_STEPS):

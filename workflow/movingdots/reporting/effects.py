@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Mapping
+from itertools import groupby
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -58,20 +60,20 @@ def _plain_test(effect: Row, tables: Tables, plan: Plan) -> PlainTest | None:
             (tests["grouping"] == focus) & tests[["group_1", "group_2"]].isin(pair).all(axis=1)
         ]
         rising = (tests["z"] > 0) == (tests["group_1"] == group)
-        words, place, p = "rank sum", ("group", focus), tests["p_bonferroni"]
+        words, place, p = "rank sum", ["group", focus], tests["p_bonferroni"]
     elif focus:
         tests = tests[tests["trait"] == focus]
         rising, p = tests["robust_r"] > 0, tests["resistant_p_bonferroni"]
-        words, place = "robust regression", ("correlation", focus)
+        words, place = "robust regression", ["correlation", focus]
     else:
         tests = tests[tests["visit"] == visit]
         rising, p = tests["z"] > 0, tests["p_bonferroni"]
-        words, place = "signed rank", ("change",)  # type: ignore[assignment]
+        words, place = "signed rank", ["change"]
     if not p.count():
         return None
-    best = p.idxmin()
-    when = tests["visit"][best] if plan.visits else ""
-    return PlainTest(words, p[best], bool(rising[best]), anchor(*place, parameter, when))
+    best = int(p.argmin())
+    when = tests["visit"].iloc[best] if plan.visits else ""
+    return PlainTest(words, p.iloc[best], bool(rising.iloc[best]), anchor(*place, parameter, when))
 
 
 def _told(effect: Row, tables: Tables, plan: Plan) -> Row:
@@ -94,8 +96,8 @@ def contrasts(tables: Tables, plan: Plan) -> list[Contrast]:
     table = tables["trait_effects"]
     table = table.assign(**table.reindex(columns=names).astype(object).fillna(""))
     return [
-        Contrast(*key, [_told(effect, tables, plan) for effect in rows.to_dict("records")])
-        for key, rows in table.groupby(names, sort=False)
+        Contrast(focus, group, visit, [_told(effect, tables, plan) for effect in rows])
+        for (focus, group, visit), rows in groupby(table.to_dict("records"), itemgetter(*names))
     ]
 
 

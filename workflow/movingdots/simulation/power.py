@@ -81,8 +81,8 @@ def plan_batch(model: Model, trials: int, batch: int, planning: Settings, seed: 
     for size in planning["participants"]:
         cohorts = rng.integers(len(truth), size=(planning["cohorts_per_batch"], size))
         for table, test in zip(TABLES, tests, strict=True):
-            found = [test(cohort) * len(parameters) < SIGNIFICANCE for cohort in cohorts]
-            rows.append({"trials": trials, "participants": size, table: np.mean(found)})
+            hits = [test(cohort) * len(parameters) < SIGNIFICANCE for cohort in cohorts]
+            rows.append({"trials": trials, "participants": size, table: np.mean(hits)})
     return rows
 
 
