@@ -99,10 +99,11 @@ def global_maximum(
 ) -> Maximum:
     """It starts from the `known` solutions too, and is no worse than they."""
     likelihood, own = objective.likelihood, objective.likelihood.map
-    scale = np.log(360 / sitting.design.period)
-    scattered = all(each.loglik < (_SCATTERED + scale) * likelihood.n for each in known)
+    low = (_SCATTERED + np.log(360 / sitting.design.period)) * likelihood.n
+    scattered = own.model.rugged and any(each.loglik < low for each in known)
     forms = _forms(own, scattered)
-    if (own.model.rugged and scattered) or (own.model.ridges == "thresholds" and len(forms) == 1):
+    # Under constraints a model with ridges loses its forms, and more starts make up for them.
+    if scattered or (own.model.ridges and len(forms) == 1 and own.model.constraints):
         effort *= _EFFORT_IF_RUGGED
     seeds = [each.vector for each in known]
     return _polished(_searches(objective, sitting, forms, seeds, effort), own, known)

@@ -71,7 +71,9 @@ def find_peaks(objective: Objective, seeds: list[Array], effort: int, rounds: in
             searches.run(_PILOT_STEPS)
         searches.join(starts.screened(objective, searches.highest.point, batch))
         swept = _climb(searches, objective, swept, effort)
-        if not _is_news(searches.peaks, known, gap):
+        # Past the first round, only a rugged model's near misses are a sign of more to find.
+        wary = not known or objective.likelihood.model.rugged
+        if not _is_news(searches.peaks, known, gap if wary else _NEW_PEAK_GAIN):
             break
         known = len(searches.peaks)
     return searches.peaks

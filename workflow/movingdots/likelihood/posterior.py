@@ -56,4 +56,6 @@ class Observer(NamedTuple):
         vectors, log_weight = self._posterior_terms(x)
         log_terms = log_weight + bessel.log_i0(np.abs(vectors))
         log_norms = bessel.log_i0(concentration(np.array([self.sigma_exp, self.sigma_sens])))
-        return np.logaddexp(*log_terms) - log_norms[0] - log_norms[1]
+        # np.logaddexp takes several times as long.
+        lesser = np.log(1 + decay(-np.abs(log_terms[0] - log_terms[1])))
+        return np.maximum(*log_terms) + lesser - (log_norms[0] + log_norms[1])

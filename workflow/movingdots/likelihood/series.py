@@ -54,7 +54,7 @@ def _halves(halves: Halves, resolution: Resolution) -> Array:
 
 def _two_modes(prior: TwoModes, resolution: Resolution) -> Array:
     (*thetas, pi, sigma), index = distinct(*prior.fields)
-    positive, negative = unit(resolution.k * np.array(thetas))
+    positive, negative = _point(np.array(thetas)[..., 0], len(resolution.k))
     modes = (1 - pi) * positive + pi * negative
     return (modes * von_mises_moments(sigma, len(resolution.k)))[index]
 

@@ -55,7 +55,7 @@ class Model:
     uniform_lapses: bool = True
     """If so, no trial is very unlikely at an optimum, and the search can be rougher."""
     rugged: bool = False
-    """Whether scattered responses give it so many maxima that it needs more starts."""
+    """Whether it can have so many maxima that it needs more starts."""
     ridges: Literal["cancellation", "thresholds"] | None = None
     """The module of `fitting/` that straightens the ridges on which some of its maxima lie."""
 

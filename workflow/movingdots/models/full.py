@@ -43,7 +43,7 @@ def BAYES_full(trials: Trials, **p: Array) -> Distribution:
     return _detect_and_estimate(p, maximising=False)
 
 
-@_detecting(ridges="thresholds")
+@_detecting(rugged=True, ridges="thresholds")
 def BAYES_full_max(trials: Trials, **p: Array) -> Distribution:
     """Infers both the direction and whether there were dots, and says DOTS whenever they are
     more likely than not."""

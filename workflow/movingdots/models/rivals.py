@@ -90,6 +90,7 @@ def _learned_prior(p: Values, trials: Trials) -> Learned:
     ALPHA,
     prior=_learned_prior,
     looks_back=True,
+    rugged=True,
 )
 def LEARN(trials: Trials, **p: Array) -> Distribution:
     """Builds its prior from a fading memory of the directions shown so far, and reports the

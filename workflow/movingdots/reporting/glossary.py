@@ -14,7 +14,9 @@ from movingdots.reporting.templates import FOLDER
 
 _BLOCK = re.compile(r"<(/?)(?:p|ul|ol|dl|div|figure|details|pre)\b[^>]*>")
 _PARAMETER = re.compile(r'<var title="([^"]+)">(.*?)</var>')
-_NOT_PROSE = re.compile(r'<span class="downloads">.*?</span>|<select>.*?</select>|<(?!/?sub>)[^>]*>', re.DOTALL)
+_NOT_PROSE = re.compile(
+    r'<span class="downloads">.*?</span>|<select>.*?</select>|<(?!/?sub>)[^>]*>', re.DOTALL
+)
 _ENTRY = Markup("<div><dt>{}</dt> <dd>{}.</dd></div>")
 
 
