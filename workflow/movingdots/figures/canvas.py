@@ -6,12 +6,13 @@ from contextvars import ContextVar
 from importlib import import_module
 from typing import Any, NamedTuple
 
-import matplotlib as mpl
 import numpy as np
 import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
+from matplotlib.style import context as style_context
 from matplotlib.ticker import MaxNLocator
 
 from movingdots.config import Settings, load_settings
@@ -76,13 +77,13 @@ def theme(settings: Settings | None = None, plan: Plan | None = None) -> Iterato
         **dict.fromkeys(["xtick.labelsize", "ytick.labelsize"], points - 0.5),
         "font.family": [style.font, "DejaVu Sans"],  # the second has the letters that one lacks
         "mathtext.default": "regular",
-        "axes.prop_cycle": mpl.rcsetup.cycler(color=style.palette),
+        "axes.prop_cycle": cycler(color=style.palette),
         "savefig.dpi": style.setting["dpi"],
     }
     look = sns.axes_style("ticks") | sns.plotting_context("paper") | _JOURNAL | own
     token = _CURRENT.set((style, Labels(settings, plan.models if plan else None)))
     try:
-        with mpl.style.context(["default", look]):
+        with style_context(["default", look]):
             yield
     finally:
         _CURRENT.reset(token)

@@ -48,7 +48,7 @@ class Glossary:
         self._undefined = {Markup.escape(term): text for term, text in meanings.items() if text}
         self._parameters: set[str] = set()
 
-    def _new_in(self, html: str) -> list[tuple[str, str]]:
+    def _new_in(self, html: str) -> list[tuple[Markup, str]]:
         prose, found = " ".join(_NOT_PROSE.sub(" ", html).split()), {}
         for term in self._undefined:
             pattern = rf"(?<!\w){re.escape(term)}s?(?![\w<])"

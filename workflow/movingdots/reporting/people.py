@@ -49,7 +49,7 @@ class Person(NamedTuple):
 def _flags(exclusion: dict[str, Any], quality: dict[str, Any] | None) -> dict[str, list[str]]:
     cells = {"excluded": exclusion["reason"], "flag": exclusion["flag"], **(quality or {})}
     return {
-        kind: [] if cell is True else cell.split(SEPARATOR)
+        kind: cell.split(SEPARATOR) if isinstance(cell, str) else []
         for kind in FLAGS
         if (cell := cells.get(kind)) and isinstance(cell, bool | str)
     }
