@@ -67,7 +67,7 @@ class Style:
         wanted = self.setting["font"]
         if wanted == _SHIPPED_FONT:
             return wanted
-        from matplotlib import font_manager
+        from matplotlib import font_manager, get_cachedir
 
         installed = {name.casefold(): name for name in font_manager.get_font_names()}
         if wanted.casefold() in installed:
@@ -76,7 +76,7 @@ class Style:
         raise InputError(
             f"figures.font: Matplotlib finds no font named {wanted!r}. The nearest names are "
             f"{', '.join(installed[name] for name in nearest)}. If you have just installed it, "
-            f"delete fontlist-*.json in {font_manager.mpl.get_cachedir()}."
+            f"delete fontlist-*.json in {get_cachedir()}."
         )
 
     @cached_property
