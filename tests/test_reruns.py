@@ -266,8 +266,10 @@ def test_a_killed_run_leaves_no_worker_and_is_finished_by_the_next(lab, first_ru
             run.send_signal(signal.SIGSTOP)
             second = subprocess.run(command, **options)
         finally:
-            run.kill()
-        run.communicate(timeout=30)  # each worker holds that pipe open for as long as it lives
+            run.terminate()
+            run.send_signal(signal.SIGCONT)
+        run.communicate(timeout=60)  # each worker holds that pipe open for as long as it lives
+    assert run.returncode == -signal.SIGTERM  # with no chance to tidy up
     assert b"Another run is writing" in second.stderr
     assert not (lab.folder / TARGET).exists()
     lab.run()

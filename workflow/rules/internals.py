@@ -6,7 +6,9 @@ script runs in a resident worker, and its record of provenance says whether it h
 
 import logging
 import os
+import signal
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -143,6 +145,10 @@ class _Adopter:
         for rule in self.names:  # before anyone can edit what the workers will import
             self.run.provenance.code(SCRIPTS / Path(rule.script).name)
         self.run.start(_python(jobs[0].conda_env.address) if self.uses_conda else None)
+        if workflow.local_exec and not self.is_module:
+            # Snakemake's handler takes the scheduler's lock, and hangs if that is held.
+            with suppress(ValueError):  # only the main thread can choose
+                signal.signal(signal.SIGTERM, signal.SIG_DFL)
         output = workflow.output_settings
         if not (self.is_module or output.verbose or output.printshellcmds or output.quiet):
             # Snakemake's --quiet would hide errors too, and from its log file as well.
