@@ -69,8 +69,11 @@ def noel_omegas() -> None:
 
 
 def held_out(*cohorts: str) -> None:
-    """Each model against each other. The cohorts have the same trials and folds."""
-    scores = wide(pd.concat(table(each, "cross_validation") for each in cohorts), "heldout_loglik")
+    """Each model against each other, on the sittings that all these cohorts have."""
+    long = pd.concat(table(each, "cross_validation") for each in cohorts)
+    sitting = [key for key in ("participant", "visit") if key in long]
+    complete = long.groupby(sitting)["model"].transform("size") == long["model"].nunique()
+    scores = wide(long[complete], "heldout_loglik")
     for place, model in enumerate(scores.columns[1:], 1):
         gains = scores.iloc[:, :place].rsub(scores[model], axis=0)
         for rival, total, error in zip(gains, *total_and_error(gains), strict=True):
@@ -89,6 +92,7 @@ COMPARISONS = {
     ),
     "Noel et al.: parameters": noel_omegas,
     "Noel et al.: held out": lambda: held_out("noel2021"),
+    "Noel et al.: held out, with LEARN": lambda: held_out("noel2021", "noel2021_learning"),
     "Pascucci et al.: held out": lambda: held_out("pascucci2019"),
 }
 
