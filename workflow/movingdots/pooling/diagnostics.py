@@ -17,7 +17,9 @@ def effective_size(log_weights: Array) -> float:
 def pareto_k(log_weights: Array) -> float:
     """The shape of the weights' tail. Above 0.7 their mean is unreliable (Vehtari et al. 2024)."""
     weights = np.exp(log_weights - log_weights.max())
-    return float(array_stats.pareto_khat(weights[None], r_eff=1, tail="right"))
+    with np.errstate(all="ignore"):  # a weight that dwarfs the rest leaves no tail to fit
+        shape = array_stats.pareto_khat(weights[None], r_eff=1, tail="right")
+    return float(np.nan_to_num(shape, nan=np.inf))
 
 
 def chain_checks(draws: Array) -> tuple[Array, Array]:

@@ -23,7 +23,7 @@ MOST_FAILING = 0.05
 SPANNING = 0.9
 # A sitting's trials inform an estimate if they narrow or move it by this share of its variance.
 _LEAST_LEARNED = 0.05
-_WARM_UP, _PILOT, _SWEEPS, _MOST_RUNS, _MOST_REPAIRS = 50, 30, 200, 16, 2
+_WARM_UP, _PILOT, _SWEEPS, _MOST_RUNS, _MOST_REPAIRS = 50, 30, 200, 16, 3
 # More chains than this many sittings' worth gain nothing from sharing NumPy's overhead.
 _AT_ONCE = 1400
 # The Monte Carlo error, in degrees, that is wanted of an interval's end, which is about 2.7 SDs

@@ -24,6 +24,9 @@ _WIDER, _WIDER_IN_ALL = 0.25, 0.56
 _DEFENSIVE, _FAR = 0.125, 5
 # Fitting to flattened weights gives the tails their say, and intervals end there.
 _POWER, _LEAST_POWER = 0.7, 1e-6
+# They are flattened further until this share of the points counts. Otherwise too few bells could
+# keep the weights too uneven ever to support another.
+_LEAST_SHARE = 0.08
 # Each of a bell's coefficients needs this many effective points, and fitting costs their square.
 _SUPPORT, _COEFFICIENTS, _BELLS = 2, 320, (4, 14)
 # A further bell slows every regression, so it must have more to mend the more there are.
@@ -126,7 +129,8 @@ class Sample:
     def refit(self, population: Normal) -> None:
         """Fits the bells where the posterior lies, with as many as the points can support."""
         log_weights, power = self._log_weights(population.marginal(self.informed)), _POWER
-        while effective_size(power * log_weights) < 1.5 * self._per_bell and power > _LEAST_POWER:
+        least = max(1.5 * self._per_bell, _LEAST_SHARE * len(self.points))
+        while effective_size(power * log_weights) < least and power > _LEAST_POWER:
             power *= 0.7
         self.bells = fitted(self.bells, self.points, self._values, log_weights, power)
         supported = effective_size(power * log_weights) / (_SUPPORT * self._per_bell)
