@@ -212,7 +212,7 @@ def one_batch(number: int, chosen: Namespace) -> list[dict[Any, Any]]:
 
 
 if __name__ == "__main__":
-    chosen = common.options(__doc__, batches=3, pool=60, people=40, cohorts=24, seed=7002)
+    chosen = common.options(__doc__, batches=2, pool=60, people=40, cohorts=24, seed=7002)
     rows = common.on_all_cores(partial(one_batch, chosen=chosen), range(chosen.batches))
     found = pd.DataFrame(rows).astype({"false_clear": float})
     cases = found.groupby("case", sort=False)
