@@ -99,7 +99,7 @@ def _start(likelihood: Likelihood, number: int) -> Array:
     if not number:
         return likelihood.map.typical
     low, high = np.array([_plausible(each) for each in likelihood.map.parameters]).T
-    return np.random.default_rng(number).uniform(low, high)
+    return np.random.default_rng(number).uniform(low, high, len(low))
 
 
 def pybads(likelihood: Likelihood, number: int) -> Array:

@@ -51,7 +51,7 @@ def compare(
     for name, usual in fits.items():
         if not usual.skipped:
             smaller = MODELS[name].contained(sitting.design)
-            longer = fit(MODELS[name], sitting, smaller and fits.get(smaller.name), effort)
+            longer = fit(MODELS[name], sitting, fits.get(smaller.name) if smaller else None, effort)
             rows.append(
                 {
                     "model": name,

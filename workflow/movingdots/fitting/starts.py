@@ -65,7 +65,7 @@ def screened(objective: Objective, base: Array, batch: range) -> Array:
         return np.empty((0, len(base)))
     # A parameter's levels move together here. The sweeps then try each on its own.
     _, first, dimension = np.unique(objective.kin[varied], return_index=True, return_inverse=True)
-    count = _SCREENED_POINTS * max(1, len(first) - 1 - objective.local.any())
+    count = _SCREENED_POINTS * max(1, len(first) - 1 - int(objective.local.any()))
     count //= 4 if len(first) == 1 else 1
     points = np.tile(np.clip(base, 0.1, 0.9), (count * len(batch), 1))
     # Overshooting puts some points next to the bounds, where many maxima lie.
