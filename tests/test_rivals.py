@@ -14,7 +14,7 @@ from movingdots.fitting.fit import fit
 from movingdots.fitting.objective import Objective
 from movingdots.likelihood.likelihood import Likelihood, log_likelihood
 from movingdots.models import MODELS, constrained
-from movingdots.simulation.design import PAPER
+from movingdots.simulation.design import PAPER, low_contrast_directions
 from movingdots.simulation.recovery import draw_truth
 from movingdots.simulation.sittings import simulate
 from settings_of_models import anywhere_in_bounds, predict, scattered_trials, unanswered
@@ -128,3 +128,8 @@ def test_ten_thousand_continuous_directions_take_little_memory(name):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 200e6
+
+
+def test_the_papers_design_shows_directions_in_no_order_for_a_model_to_learn_from():
+    shown = low_contrast_directions(2000, np.random.default_rng(0))
+    assert abs(np.corrcoef(shown[1:], shown[:-1])[0, 1]) < 0.1

@@ -26,8 +26,8 @@ def schedule(rng: np.random.Generator) -> tuple[Array, Array]:
 
 
 def low_contrast_directions(count: int, rng: np.random.Generator, no_stimulus: int = 0) -> Array:
-    """`count` directions in the two staircases' proportions, then NaN for no stimulus."""
+    """`count` directions in the two staircases' proportions and NaN for no stimulus, shuffled."""
     condition, direction = schedule(rng)
     ordered = np.sort(direction[np.char.startswith(condition, "staircase")])
     shown = ordered[((np.arange(count) + rng.random()) * len(ordered) / count).astype(int)]
-    return np.append(shown, np.full(no_stimulus, np.nan))
+    return rng.spawn(1)[0].permutation(np.append(shown, np.full(no_stimulus, np.nan)))

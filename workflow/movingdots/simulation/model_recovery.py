@@ -38,9 +38,7 @@ def compete(
 
 def confusion_table(bics: pd.DataFrame) -> pd.DataFrame:
     """The share of people for whom each model has the lowest BIC; ties share a person."""
-    index = ["simulated", "person", "fitted"]
-    shares = best_shares(bics.set_index(index)["bic"].unstack()).stack()
-    grouped = (
-        bics.set_index(index).assign(share=shares).groupby(["simulated", "fitted"], sort=False)
-    )
+    wide = bics.pivot_table("bic", ["simulated", "person"], "fitted", dropna=False)
+    shares = best_shares(wide).melt(value_name="share", ignore_index=False).reset_index()
+    grouped = bics.merge(shares).groupby(["simulated", "fitted"], sort=False)
     return grouped["share"].agg(share="mean", n="count").reset_index()

@@ -26,6 +26,8 @@ def simulate(
     period, fitted = sitting.design.period, sitting.fitted(model.detects)
     sigma_m = sitting.sigma_m and parameters.get(SIGMA_M.name, sitting.sigma_m)
     drawn, quantiles = replace(sitting, sigma_m=sigma_m), rng.random((1, fitted.sum()))
+    # Dealt in order of direction, so that the order of the trials matters only through the model.
+    quantiles = quantiles[:, sitting.direction[fitted].argsort(kind="stable").argsort()]
     # An estimate may depend on earlier ones. With the quantiles held, repeated passes settle on
     # the sequence that drawing trial by trial would give.
     for _ in range(_MOST_PASSES if model.gives_density else 1):
