@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import sys
 from collections.abc import Callable, Iterable
 from concurrent.futures import ProcessPoolExecutor
@@ -12,6 +13,12 @@ from typing import Any
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT / "workflow"))
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as in the workflow's jobs
+
+
+def documented_models() -> str:
+    """The model file that the manual teaches users to write."""
+    page = (ROOT / "docs" / "own-model.md").read_text(encoding="utf-8")
+    return str(re.findall(r"```python\n(.*?)```", page, re.DOTALL)[0])
 
 
 def options(description: str | None, **defaults: Any) -> argparse.Namespace:

@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+import common
 from movingdots.config import load_settings
 from movingdots.seeding import stream
 from movingdots.simulation.cohort import simulate_cohort
@@ -13,18 +14,6 @@ from movingdots.simulation.session import run_sessions
 
 SIZES = {"people": 8, "trials": 1, "visits": 2, "levels": 2}
 """Of the usual cohort with every feature. Trials are counted in runs of the paper's task."""
-
-_OWN_MODEL = """
-import numpy as np
-import movingdots as md
-
-
-@md.model(sigma=md.width(), flip=md.proportion(), alpha=md.proportion())
-def FLIP(trials, sigma, flip, alpha):
-    error = trials.estimate - trials.direction
-    seen = (1 - flip) * md.von_mises(error, sigma) + flip * md.von_mises(error - np.pi, sigma)
-    return (1 - alpha) * seen + alpha / (2 * np.pi)
-"""
 
 
 def _written(folder: Path, trials: pd.DataFrame, people: pd.DataFrame) -> dict[str, Any]:
@@ -62,13 +51,13 @@ def with_every_feature(
             arm=["abc"[number % 3] for number in range(people)], age=rng.integers(18, 70, people)
         ),
     )
-    (folder / "own.py").write_text(_OWN_MODEL, encoding="utf-8")
+    (folder / "own.py").write_text(common.documented_models(), encoding="utf-8")
     return config | {
         "traits": ["AQ"],
         "groups": ["arm"],
         "covariates": ["age"],
         "model_files": ["own.py"],
-        "models": ["BAYES", "FLIP"],
+        "models": ["BAYES", "SERIAL"],
         "parameters": {"sigma_sens": {"by": "block"}},
         "cross_validation": {"folds": 5},
     }

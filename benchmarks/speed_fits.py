@@ -4,7 +4,6 @@
 names, "recipe" and "folds".
 """
 
-import re
 import time
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -29,8 +28,8 @@ _SAME_OPTIMUM, _MOST_RUNS, _FOLDS = 0.01, 10, 5
 
 def _models() -> dict[str, Model]:
     """Ours, and the two that the manual teaches users to write."""
-    page, names = (common.ROOT / "docs" / "own-model.md").read_text(), dict[str, Any]()
-    exec(re.findall(r"```python\n(.*?)```", page, re.DOTALL)[0], names)
+    names: dict[str, Any] = {}
+    exec(common.documented_models(), names)
     return MODELS | {name: each for name, each in names.items() if isinstance(each, Model)}
 
 
