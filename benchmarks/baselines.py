@@ -10,6 +10,7 @@ import numpy as np
 from pybads import BADS
 from scipy import optimize, special
 
+import common  # noqa: F401
 from movingdots.circular import TAU, Array
 from movingdots.data.sitting import Sitting
 from movingdots.likelihood.likelihood import FLOOR, Likelihood

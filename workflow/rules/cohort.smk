@@ -10,18 +10,6 @@ if SIMULATED:
             "../scripts/simulate_cohort.py"
 
 
-def cohort_inputs(wildcards):
-    if SIMULATED:
-        return {name: rules.simulate_cohort.output[name] for name in ("trials", "participants")}
-    # They are where the config says, whatever prefix a module is given.
-    return {"data": [local(str(path)) for path in DATA_FILES if "{" not in str(path)]}
-
-
-def files_with_braces(wildcards):
-    """Snakemake would take part of such an input's name for a wildcard."""
-    return {str(path): fingerprint.of_path(path) for path in DATA_FILES if "{" in str(path)}
-
-
 checkpoint read_cohort:
     """Reads, excludes and plans. A file for each sitting lets a rerun skip the unchanged."""
     input:

@@ -141,3 +141,22 @@ def planned_tables(wildcards):
 
 def planned_figures(wildcards):
     return figures(*plan().figures)
+
+
+def cohort_inputs(wildcards):
+    if SIMULATED:
+        return {name: rules.simulate_cohort.output[name] for name in ("trials", "participants")}
+    # They are where the config says, whatever prefix a module is given.
+    return {"data": [local(str(path)) for path in DATA_FILES if "{" not in str(path)]}
+
+
+def files_with_braces(wildcards):
+    """Snakemake would take part of such an input's name for a wildcard."""
+    return {str(path): fingerprint.of_path(path) for path in DATA_FILES if "{" in str(path)}
+
+
+def recovered_models():
+    """Imports NumPy, so only a run of model recovery calls it."""
+    from movingdots.simulation.model_recovery import competitors
+
+    return list(competitors(SETTINGS))

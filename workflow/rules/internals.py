@@ -9,7 +9,6 @@ import os
 import signal
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -70,7 +69,8 @@ class _Adopter:
             rule.log_modifier = rule.output_modifier
             rule.set_log(local(self.run.log(self.names[rule])))  # it has its prefix already
         rule.conda_env = rule.conda_env or str(ENVIRONMENT)
-        rule.run_func = partial(self._execute, rule)
+        # Not a partial, on which Snakemake's linter fails.
+        rule.run_func = lambda *arguments: self._execute(rule, *arguments)
         if self.workflow.remote_exec:
             # On a node, SLURM's plugin would start another Snakemake for each job of a group.
             rule.group = None
@@ -218,6 +218,6 @@ def adopt_rules(workflow: Any, rules: Any, run: Run) -> None:
     for name, proxy in rules._rules.items():
         rule = proxy.rule
         is_ours = rule.script and Path(rule.snakefile).resolve().parent == _RULES
-        if is_ours and not isinstance(rule.run_func, partial):
+        if is_ours and rule.run_func.__module__ != __name__:
             adopter.adopt(name, rule)
     adopter.install()

@@ -1,10 +1,3 @@
-def recovered_models():
-    """Imports NumPy, so only a run of model recovery calls it."""
-    from movingdots.simulation.model_recovery import competitors
-
-    return list(competitors(SETTINGS))
-
-
 rule fits_table:
     """Every fit, and each parameter over people."""
     input:
