@@ -200,3 +200,11 @@ def test_each_fold_is_scored_under_the_best_fit_to_the_others(name, trials):
         expected += np.log((1 - share) * density + share / (2 * np.pi)).sum()
     found = cross_validate(model, responses, fit(model, responses), 5)
     assert found == pytest.approx((trials, expected), abs=0.05)
+
+
+def test_diffuse_responses_are_searched_until_a_distant_maximum_is_found():
+    truth = {"theta_exp": 96, "sigma_exp": 48, "sigma_sens": 150, "alpha": 0.45, "sigma_m": 10}
+    for seed in range(4):
+        sitting = synthetic_responses(MODELS["BAYES_P"], truth, np.random.default_rng(seed))
+        longer = fit(MODELS["BAYES_P"], sitting, effort=3)
+        assert fit(MODELS["BAYES_P"], sitting).loglik > longer.loglik - 0.01

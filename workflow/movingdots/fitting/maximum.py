@@ -98,9 +98,10 @@ def global_maximum(
     objective: Objective, sitting: Sitting, known: list[Solution], effort: int
 ) -> Maximum:
     """It starts from the `known` solutions too, and is no worse than they."""
-    likelihood, own = objective.likelihood, objective.likelihood.map
-    low = (_SCATTERED + np.log(360 / sitting.design.period)) * likelihood.n
-    scattered = own.model.rugged and any(each.loglik < low for each in known)
+    own = objective.likelihood.map
+    scattered = own.model.rugged and any(
+        each.loglik < objective.height_at(_SCATTERED) for each in known
+    )
     forms = _forms(own, scattered)
     # Under constraints a model with ridges loses its forms, and more starts make up for them.
     if scattered or (own.model.ridges and len(forms) == 1 and own.model.constraints):

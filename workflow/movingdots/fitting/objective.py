@@ -45,6 +45,10 @@ class Objective:
             self._trial_distance = np.eye(distance.max() + 1)[of_trial]
             self._parameter_distance = distance[own.affects.argmax(axis=1)]
 
+    def height_at(self, per_trial: float) -> float:
+        """That of so much log-likelihood a trial, per radian of the full circle."""
+        return (per_trial + np.log(360 / self.likelihood.map.trials.period)) * self.likelihood.n
+
     def _summed(self, points: Array, refinement: int, total: Callable[[Array], Array]) -> Array:
         """Applies `total` to log-likelihoods as (point, variant, trial), in passes.
 

@@ -17,6 +17,8 @@ ROUNDS = ((1, RIVAL_GAP), (3, 2), (6, 0.5), (10, 0))
 """Each one's share of starts, and how near the top a new peak must come to call for the next."""
 # The search's integrals are rough, so peaks this close to the best may change places.
 CONTENDER_GAP, _CONTENDERS = 0.3, 6
+# Responses with an SD near 40° have maxima far apart, of which one gives no sign of another.
+_DIFFUSE, _ROUNDS_IF_DIFFUSE = -1, 3
 _POLISHES, _SETTLED_GAIN, _FINEST = 8, 1e-3, 8
 
 
@@ -64,7 +66,7 @@ def find_peaks(objective: Objective, seeds: list[Array], effort: int, rounds: in
         _climb(searches, objective, -np.inf, effort, sweeps=2)
         return searches.peaks
     swept, spent, known = -np.inf, 0, 0
-    for size, gap in ROUNDS[:rounds]:
+    for done, (size, gap) in enumerate(ROUNDS[:rounds], 1):
         batch = range(spent, spent := spent + size * effort)
         searches.join(starts.blind(objective, batch))
         if not known:
@@ -73,7 +75,9 @@ def find_peaks(objective: Objective, seeds: list[Array], effort: int, rounds: in
         swept = _climb(searches, objective, swept, effort)
         # Past the first round, only a rugged model's near misses are a sign of more to find.
         wary = not known or objective.likelihood.model.rugged
-        if not _is_news(searches.peaks, known, gap if wary else _NEW_PEAK_GAIN):
+        news = _is_news(searches.peaks, known, gap if wary else _NEW_PEAK_GAIN)
+        diffuse = searches.highest.height < objective.height_at(_DIFFUSE)
+        if not news and not (diffuse and done < _ROUNDS_IF_DIFFUSE):
             break
         known = len(searches.peaks)
     return searches.peaks
