@@ -43,10 +43,8 @@ def _evolved(likelihood: Likelihood) -> float:
     return likelihood.converged(scales.vectors(best.x))[0]
 
 
-def compare(
-    numbered: tuple[int, Sitting], effort: int, models: list[str], record: str
-) -> list[dict[str, Any]]:
-    (number, sitting), rows = numbered, []
+def compare(job: tuple[int, Sitting, list[str]], effort: int, record: str) -> list[dict[str, Any]]:
+    (number, sitting, models), rows = job, []
     fits = fit_each([MODELS[name] for name in models], sitting)
     for name, usual in fits.items():
         if not usual.skipped:
@@ -56,8 +54,9 @@ def compare(
                 {
                     "model": name,
                     "person": number,
-                    "longer": longer.loglik - usual.loglik,
-                    "evolved": _evolved(Likelihood(MODELS[name], sitting)) - usual.loglik,
+                    "usual": usual.loglik,
+                    "longer": longer.loglik,
+                    "evolved": _evolved(Likelihood(MODELS[name], sitting)),
                     "converged": usual.converged,
                 }
             )
@@ -69,7 +68,7 @@ def compare(
 
 if __name__ == "__main__":
     chosen = common.options(
-        __doc__, people=200, effort=20, seed=2027, models=",".join(MODELS), laquitaine="", record=""
+        __doc__, people=200, effort=20, seed=106, models=",".join(MODELS), laquitaine="", record=""
     )
     people = (
         real_people(chosen.laquitaine)
@@ -84,10 +83,14 @@ if __name__ == "__main__":
     ]
     lines = Path(chosen.record).read_text().splitlines() if Path(chosen.record).is_file() else []
     rows = list(map(json.loads, lines))
-    done = {row["person"] for row in rows}
-    work = partial(compare, effort=chosen.effort, models=models, record=chosen.record)
-    rows += common.on_all_cores(work, [each for each in enumerate(people) if each[0] not in done])
+    done = {(row["person"], row["model"]) for row in rows}
+    jobs = [
+        (number, sitting, [name for name in models if (number, name) not in done])
+        for number, sitting in enumerate(people)
+    ]
+    rows += common.on_all_cores(partial(compare, effort=chosen.effort, record=chosen.record), jobs)
     found = pd.DataFrame(rows)
+    found[["longer", "evolved"]] = found[["longer", "evolved"]].sub(found.pop("usual"), axis=0)
     found["short"] = np.maximum(found["longer"], found["evolved"])
     summary = found.groupby("model", sort=False).agg(
         fits=("short", "size"),

@@ -86,7 +86,7 @@ def test_the_slope_is_sound_where_an_asymmetric_observers_leaps_coincide():
     objective = Objective(Likelihood(MODELS["BAYES_pi"], responses))
     points = np.random.default_rng(0).uniform(0.2, 0.9, (40, 6))
     points[:, 1], points[:, 5] = 1 - points[:, 0], 0.5
-    rough, fine = (objective.slopes(points, refinement)[1] for refinement in (ROUGH, 8))
+    rough, fine = (objective.slopes(points, refinement).gradient for refinement in (ROUGH, 8))
     assert (np.abs(rough - fine).max(axis=1) < 0.05 * np.abs(fine).max(axis=1)).all()
 
 

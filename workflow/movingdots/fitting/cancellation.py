@@ -11,6 +11,7 @@ from scipy.special import expit
 
 from movingdots.circular import Array, concentration, unit
 from movingdots.fitting.forms import Form, form
+from movingdots.fitting.rounds import RUGGED
 from movingdots.fitting.transform import MAX_LOG_ODDS
 from movingdots.likelihood.posterior import Observer
 from movingdots.models.definition import Model, Values
@@ -34,4 +35,4 @@ def _cancelling(p: Values) -> Values:
 
 
 def cancellation_forms(model: Model) -> list[Form]:
-    return [form(model, _cancelling, {"sigma_sens", "pi"}, _BALANCE, rounds=3)]
+    return [form(model, _cancelling, {"sigma_sens", "pi"}, _BALANCE, rounds=RUGGED[:3])]

@@ -45,7 +45,7 @@ def _from_contained(
 
 
 def fit(model: Model, sitting: Sitting, contained: Fit | None = None, effort: int = 1) -> Fit:
-    """The global maximum of the likelihood, by a search with no randomness in it.
+    """The global maximum of the likelihood, by a search that is the same every time.
 
     `contained` is this sitting's fit of `model.contained`, and is computed if not given.
     `effort` multiplies the number of starts.

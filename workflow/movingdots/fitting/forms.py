@@ -5,27 +5,33 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from movingdots.circular import Array
+from movingdots.fitting.rounds import Round
 from movingdots.models.definition import Model, Values
 from movingdots.models.distributions import Distribution
 from movingdots.models.parameters import Parameter
 from movingdots.models.trials import Trials
+
+Rewrite = Callable[[Values], Values]
 
 
 class Form(NamedTuple):
     """It is rewritten into the model's own parameters, so it can only find true settings."""
 
     model: Model
-    rewrite: Callable[[Values], Values]
-    rounds: int
-    """The most rounds of global search. With none, it starts only from the best fit so far."""
+    rewrite: Rewrite = dict
+    rounds: tuple[Round, ...] = ()
+    """With none, it starts only from the best fit so far."""
+    locate: Rewrite = dict
+    """Gives its new parameters for a written setting. Any that it does not start as typical."""
 
 
 def form(
     model: Model,
-    rewrite: Callable[[Values], Values],
+    rewrite: Rewrite,
     without: set[str],
     *extra: Parameter,
-    rounds: int = 0,
+    rounds: tuple[Round, ...] = (),
+    locate: Rewrite = dict,
 ) -> Form:
     def function(trials: Trials, **values: Array) -> Distribution:
         own = rewrite(values)
@@ -33,4 +39,4 @@ def form(
 
     parameters = (*(p for p in model.parameters if p.name not in without), *extra)
     rewritten = replace(model, parameters=parameters, function=function, canonical=dict)
-    return Form(rewritten, rewrite, rounds)
+    return Form(rewritten, rewrite, rounds, locate)

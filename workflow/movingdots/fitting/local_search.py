@@ -29,6 +29,8 @@ class Slopes(NamedTuple):
     height: Array
     gradient: Array
     information: Array
+    sketch: Array
+    """A few sums of the trials' log-likelihoods, and then each parameter's slope of those."""
 
 
 def _times(matrices: Array, vectors: Array) -> Array:
@@ -74,6 +76,8 @@ class LocalSearches:
     history: Array
     """The heights before each of the latest steps, oldest first."""
     steps: Array
+    sketch: Array
+    """As in `Slopes`, at `point`."""
 
     @classmethod
     def starting(cls, points: Array, slopes: Slopes) -> "LocalSearches":
@@ -89,6 +93,7 @@ class LocalSearches:
             np.zeros(count),
             np.full((count, HISTORY), -np.inf),
             np.zeros(count),
+            slopes.sketch,
         )
 
     def __len__(self) -> int:
@@ -105,6 +110,10 @@ class LocalSearches:
     def gain_over(self, steps: int) -> Array:
         """In the latest steps; infinite until there have been so many."""
         return self.height - self.history[:, -steps]
+
+    def sketch_ahead(self) -> Array:
+        """What the sums should be at `wanted`."""
+        return self.sketch[:, 0] + _times(self.sketch[:, 1:].mT, self.wanted - self.point)
 
     def tell(self, slopes: Slopes) -> None:
         """Gives the evaluation of `wanted`."""
@@ -123,6 +132,7 @@ class LocalSearches:
         self.height = np.where(higher, slopes.height, self.height)
         self.gradient = np.where(higher[:, None], slopes.gradient, self.gradient)
         self.root = np.where(higher[:, None, None], _root(slopes.information), self.root)
+        self.sketch = np.where(higher[:, None, None], slopes.sketch, self.sketch)
         self._correct(
             (step[:, None] @ self.root)[:, 0], np.linalg.solve(self.root, fall[..., None])[..., 0]
         )

@@ -10,21 +10,19 @@ from movingdots.fitting.cancellation import cancellation_forms
 from movingdots.fitting.forms import Form
 from movingdots.fitting.multistart import Peak
 from movingdots.fitting.objective import Objective
+from movingdots.fitting.rounds import EFFORT_IF_SCATTERED, RIVAL_GAP, RUGGED, SCATTERED, USUAL
 from movingdots.fitting.search import (
     CONTENDER_GAP,
-    RIVAL_GAP,
-    ROUNDS,
     Solution,
     distinct_peaks,
-    find_peaks,
+    peaks_anywhere,
+    peaks_near,
     polish,
 )
 from movingdots.fitting.thresholds import threshold_forms
 from movingdots.likelihood.likelihood import Likelihood
 from movingdots.likelihood.parameter_map import ParameterMap
 
-# The log-likelihood a trial of responses whose SD is 25°.
-_SCATTERED, _EFFORT_IF_RUGGED = -0.6, 2
 _FORMS_POLISHED = 2
 
 
@@ -40,10 +38,10 @@ def _forms(own: ParameterMap, scattered: bool) -> list[Form]:
     # A form's values could break the config's constraints.
     if not (own.fixed or any(slot.entries for slot in own.slots)):
         if model.ridges == "thresholds":
-            return [*threshold_forms(model), Form(model, dict, rounds=0)]
+            return [*threshold_forms(model), Form(model)]
         if model.ridges == "cancellation" and scattered:
             forms = cancellation_forms(model)
-    return [*forms, Form(model, dict, len(ROUNDS))]
+    return [*forms, Form(model, rounds=RUGGED if model.rugged else USUAL)]
 
 
 class _Search(NamedTuple):
@@ -73,11 +71,22 @@ def _searches(
     for form in forms:
         objective = written if form is forms[-1] else Objective(Likelihood(form.model, sitting))
         theirs = objective.likelihood.map
-        starts = [theirs.typical] * bool(form.rounds) + [
-            np.array(list(map(own.named(seed).get, theirs.names, theirs.typical)))
-            for seed in seeds + [each.at(each.top.point, own) for each in done[:1]]
+        usual = theirs.values(theirs.typical[None])
+        # A global search that began at another form's best would give its own starts no chance.
+        best = [] if form.rounds or not done else [done[0].at(done[0].top.point, own)]
+        vectors = [theirs.typical] * bool(form.rounds) + [
+            theirs.flatten({**usual, **form.locate(own.values(seed[None]))})
+            for seed in seeds + best
         ]
-        peaks = find_peaks(objective, starts, effort, form.rounds)
+        points = objective.transform.point(np.array(vectors))
+        if form.rounds:
+            peaks = peaks_anywhere(objective, points, effort, form.rounds)
+        else:
+            new, to_beat = (
+                ~np.isin(theirs.names, own.names),
+                done[0].top.height if done else -np.inf,
+            )
+            peaks = peaks_near(objective, points, effort, new, to_beat)
         done = sorted([*done, _Search(form, objective, peaks)], key=lambda each: -each.top.height)
     return done
 
@@ -100,18 +109,18 @@ def global_maximum(
     """It starts from the `known` solutions too, and is no worse than they."""
     own = objective.likelihood.map
     scattered = own.model.rugged and any(
-        each.loglik < objective.height_at(_SCATTERED) for each in known
+        each.loglik < objective.height_at(SCATTERED) for each in known
     )
     forms = _forms(own, scattered)
     # Under constraints a model with ridges loses its forms, and more starts make up for them.
     if scattered or (own.model.ridges and len(forms) == 1 and own.model.constraints):
-        effort *= _EFFORT_IF_RUGGED
+        effort *= EFFORT_IF_SCATTERED
     seeds = [each.vector for each in known]
     return _polished(_searches(objective, sitting, forms, seeds, effort), own, known)
 
 
 def maximum_near(objective: Objective, sitting: Sitting, seeds: list[Array], effort: int) -> Array:
     """From the maxima of similar trials. Where those had rivals, there may be more anywhere."""
-    own, rounds = objective.likelihood.map, int(len(seeds) > 1)
-    forms = [form._replace(rounds=min(form.rounds, rounds)) for form in _forms(own, False)]
+    own, rounds = objective.likelihood.map, USUAL[:1] if len(seeds) > 1 else ()
+    forms = [form._replace(rounds=form.rounds and rounds) for form in _forms(own, False)]
     return _polished(_searches(objective, sitting, forms, seeds, effort), own, []).best.vector

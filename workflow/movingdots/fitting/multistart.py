@@ -6,7 +6,7 @@ import numpy as np
 
 from movingdots.circular import Array
 from movingdots.fitting.local_search import HISTORY, LocalSearches, Slopes
-from movingdots.fitting.objective import Objective
+from movingdots.fitting.objective import SKETCH, Objective
 from movingdots.likelihood.resolution import ROUGH
 
 _MOST_STEPS = 70
@@ -14,6 +14,9 @@ _MOST_STEPS = 70
 _STALL_GAIN = 3e-4
 # A search is dropped when another has been higher this close by, in every coordinate,
 _SAME_PLACE = 0.03
+# or fairly close and with like predictions: the squared differences of the trials'
+# log-likelihoods sum to less than this, plus the other's lead, up to a limit,
+_NEARBY, _ALIKE, _MOST_LEAD = 0.15, 0.2, 9
 # or when it would still trail the best after many more spells like its last.
 _SPELL_STEPS, _SPELLS, _MARGIN = 3, 12, 0.5
 _REMEMBERED = 500  # of the places that searches have been, the highest
@@ -25,19 +28,25 @@ class Peak(NamedTuple):
 
 
 class Multistart:
-    """Searches may join at any step."""
+    """Searches may join at any step. `to_beat` is the height of a peak found elsewhere."""
 
     def __init__(
-        self, objective: Objective, tolerance: float = 1e-3, refinement: int = ROUGH
+        self,
+        objective: Objective,
+        tolerance: float = 1e-3,
+        refinement: int = ROUGH,
+        to_beat: float = -np.inf,
     ) -> None:
         self._objective, self._tolerance, self._refinement = objective, tolerance, refinement
+        self._to_beat = to_beat
         self._joining: list[Array] = []
         self._active: LocalSearches | None = None
         self.peaks: list[Peak] = []
         """Where searches ended, or were given up as too low."""
         self.first_height = -np.inf
-        # Where searches have been, as (coordinate, visit), and how high that was.
-        self._visited, self._levels = np.empty((len(objective.family), 0)), np.empty(0)
+        # Where searches have been, how high that was, and a sketch of what it predicted.
+        self._visited, self._levels = np.empty((0, len(objective.family))), np.empty(0)
+        self._sketches = np.empty((0, SKETCH))
 
     @property
     def running(self) -> bool:
@@ -47,7 +56,7 @@ class Multistart:
     def highest(self) -> Peak:
         """The place, whether or not its search has ended."""
         best = self._levels.argmax()
-        return Peak(self._visited[:, best], float(self._levels[best]))
+        return Peak(self._visited[best], float(self._levels[best]))
 
     def join(self, starts: Array) -> None:
         self._joining.extend(starts)
@@ -73,7 +82,7 @@ class Multistart:
 
     def _step(self) -> None:
         searches = self._evaluated()
-        self._remember(searches.point.T, searches.height)
+        self._remember(searches)
         searches.propose()
         promise, height = searches.promise, searches.height
         ended = (
@@ -82,27 +91,33 @@ class Multistart:
             | (searches.steps >= _MOST_STEPS)
         )
         hope = height + _SPELLS * np.maximum(searches.gain_over(_SPELL_STEPS), promise) + _MARGIN
-        ended |= hope < self._levels.max()
-        retracing = self._retracing(searches.wanted.T, height)
+        ended |= hope < max(self._levels.max(), self._to_beat)
+        retracing = self._retracing(searches)
         self.peaks += [
             Peak(searches.point[i], float(height[i])) for i in np.flatnonzero(ended & ~retracing)
         ]
         going = ~(ended | retracing)
         self._active = searches if going.all() else searches[going]
 
-    def _remember(self, places: Array, levels: Array) -> None:
+    def _remember(self, searches: LocalSearches) -> None:
+        kept: Array | slice = slice(None)
         if len(self._levels) > _REMEMBERED:
-            highest = np.argsort(-self._levels)[:_REMEMBERED]
-            self._visited, self._levels = self._visited[:, highest], self._levels[highest]
-        self._visited = np.concatenate([self._visited, places], axis=1)
-        self._levels = np.concatenate([self._levels, levels])
+            kept = np.argpartition(-self._levels, _REMEMBERED)[:_REMEMBERED]
+        self._visited = np.concatenate([self._visited[kept], searches.point])
+        self._levels = np.concatenate([self._levels[kept], searches.height])
+        self._sketches = np.concatenate([self._sketches[kept], searches.sketch[:, 0]])
 
-    def _retracing(self, places: Array, levels: Array) -> Array:
-        """Whether some search has been higher near each place."""
+    def _retracing(self, searches: LocalSearches) -> Array:
+        """Whether some search has been higher where each is about to go."""
+        places, lead = searches.wanted, self._levels - searches.height[:, None]
         # The first coordinate rules out most pairs, which keeps a great effort within memory.
         own, other = np.nonzero(
-            (self._levels > levels[:, None])
-            & (np.abs(places[0, :, None] - self._visited[0]) < _SAME_PLACE)
+            (lead > 0) & (np.abs(places[:, :1] - self._visited[:, 0]) < _NEARBY)
         )
-        near = np.abs(places[:, own] - self._visited[:, other]).max(axis=0) < _SAME_PLACE
-        return np.bincount(own[near], minlength=len(levels)) > 0
+        apart = places.T.take(own, axis=1) - self._visited.T.take(other, axis=1)
+        distance = np.abs(apart).max(axis=0)
+        near = np.flatnonzero(distance < _NEARBY)
+        own, other = own[near], other[near]
+        unlike = searches.sketch_ahead()[own] - self._sketches[other]
+        alike = np.vecdot(unlike, unlike) < _ALIKE + np.minimum(lead[own, other], _MOST_LEAD)
+        return np.bincount(own[alike | (distance[near] < _SAME_PLACE)], minlength=len(places)) > 0

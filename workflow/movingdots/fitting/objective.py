@@ -12,6 +12,9 @@ from movingdots.likelihood.resolution import GLANCE
 from movingdots.models.parameters import SIGMA_M
 
 _STEP = 2e-6
+SKETCH = 16
+"""Sums of the trials' log-likelihoods under fixed, haphazard signs. The distance between two
+points' sums is about that between all their trials' (Johnson & Lindenstrauss 1984)."""
 
 
 class Objective:
@@ -30,6 +33,9 @@ class Objective:
         self._steps = self.family == np.arange(-1, self.family.max() + 1)[:, None]
         shared = len(self._steps) <= len(names)
         self._affects = own.affects[:, likelihood.stimulus_of_trial] * 1.0 if shared else None
+        signs = np.random.default_rng(0).choice([-1, 1], (likelihood.n, 1 + SKETCH))
+        self._sums = signs / SKETCH**0.5
+        self._sums[:, 0] = 1  # the height comes first
         self.mixing = np.array(
             [
                 p.kind == "proportion" and not (p.of_prior or model.gives_density)
@@ -86,16 +92,18 @@ class Objective:
         return chosen, by_distance.max(axis=1).sum(axis=1)
 
     def _products(self, trials: Array) -> Array:
-        """As (point, parameter, column): the height, its change, then the changes' products."""
+        """As (point, row, column). The rows are the trials' values, then each parameter's changes.
+
+        The columns are their sums, then their products with each parameter's changes.
+        """
         changes = self._changes(trials)
-        products = np.empty((len(trials), len(self.family), 2 + len(self.family)))
-        products[..., 0], products[..., 1] = trials[:, :1].sum(axis=2), changes.sum(axis=2)
-        products[..., 2:] = changes @ changes.mT
-        return products
+        rows = np.concatenate([trials[:, :1], changes], axis=1)
+        return np.concatenate([rows @ self._sums, rows @ changes.mT], axis=2)
 
     def slopes(self, points: Array, refinement: int) -> Slopes:
         step = np.where(points > 0.5, -_STEP, _STEP)
         variants = points[:, None] + self._steps * step[:, None]
         products = self._summed(variants, refinement, self._products)
-        information = products[..., 2:] / (step[:, None] * step[..., None])
-        return Slopes(products[:, 0, 0], products[..., 1] / step, information)
+        products[:, 1:] /= step[..., None]
+        sums, information = products[..., : 1 + SKETCH], products[:, 1:, 1 + SKETCH :]
+        return Slopes(sums[:, 0, 0], sums[:, 1:, 0], information / step[:, None], sums[..., 1:])

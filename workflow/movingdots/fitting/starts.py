@@ -7,8 +7,10 @@ import numpy as np
 
 from movingdots.circular import Array
 from movingdots.fitting.objective import Objective
+from movingdots.likelihood.resolution import GLANCE
 
-_SCREENED_POINTS = 48
+_SCREENED_POINTS, _BATCHES_COMPARED = 48, 10
+_POINTS_ACROSS, _STARTS_ACROSS = 144, 4
 _SWEEP_STEPS = 24
 _NEIGHBOURS = 10
 # In log-likelihood a trial. A neighbour that is further down seldom leads to a better peak.
@@ -72,9 +74,26 @@ def screened(objective: Objective, base: Array, batch: range) -> Array:
     spread = np.clip(evenly_spread(batch, count, len(first)) * 1.1 - 0.05, 0.003, 0.997)
     points[:, varied] = spread[:, dimension]
     points, heights = objective.profiled(points, _local_levels(objective))
+    # In shares, since comparing every pair would make a great effort cost its square.
+    shares = np.array_split(np.arange(len(points)), -(-len(batch) // _BATCHES_COMPARED))
+    places, wanted = points[:, varied][:, first], _start_count(objective)
     return points[
-        _hilltops(points[:, varied][:, first], heights, _start_count(objective) * len(batch))
+        np.concatenate(
+            [
+                own[_hilltops(places[own], heights[own], wanted * len(own) // count)]
+                for own in shares
+            ]
+        )
     ]
+
+
+def across(objective: Objective, base: Array, varied: Array, effort: int) -> Array:
+    """The promising ones among many values of just a few parameters."""
+    spread = evenly_spread(range(effort), _POINTS_ACROSS, int(varied.sum()))
+    points = np.tile(base, (len(spread), 1))
+    points[:, varied] = spread
+    heights = objective.likelihood(objective.transform.vectors(points), GLANCE)
+    return points[_hilltops(spread, heights, _STARTS_ACROSS * effort)]
 
 
 def blind(objective: Objective, batch: range) -> Array:

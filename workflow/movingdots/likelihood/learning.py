@@ -12,8 +12,10 @@ from movingdots.models.trials import Trials
 # With more directions than this, it is cheaper to accumulate their terms than their counts.
 _FEW_DIRECTIONS = 72
 _PULLS_AT_ONCE = 60_000
-_BLOCK = 16
-_LAGS = np.arange(-1, _BLOCK)[:, None] - np.arange(_BLOCK)
+_BLOCK = 24
+# How many rows lie between each pair in a block. A row that is not earlier is infinitely far.
+_LAGS = np.arange(-1.0, _BLOCK)[:, None] - np.arange(_BLOCK)
+_LAGS[_LAGS < 0] = np.inf
 
 
 def _faded(by_trial: Array, memory: float) -> Array:
@@ -24,7 +26,7 @@ def _faded(by_trial: Array, memory: float) -> Array:
     blocks, columns = -(-len(by_trial) // _BLOCK), by_trial.shape[1]
     padded = np.zeros((blocks, _BLOCK, columns))
     padded.reshape(-1, columns)[: len(by_trial)] = by_trial
-    weights = decay(_LAGS.clip(0) / -memory) * (_LAGS >= 0)
+    weights = decay(_LAGS / -memory)
     within = weights[:-1] @ padded
     if blocks > 1:
         within += weights[1:, :1] * _faded(weights[-1] @ padded, memory / _BLOCK)[:, None]
@@ -69,8 +71,8 @@ def _pulls(x: Array, directions: Array, sigma_exp: Array, sigma_sens: Array) -> 
     return vectors
 
 
-def learned_mean(x: Array, trials: Trials, some: slice, fields: Array) -> Array:
-    """Vectors that point to m(x), as (observer, trial, measurement).
+def learned_mean(x: Array, wanted: Array, trials: Trials, some: slice, fields: Array) -> Array:
+    """Vectors that point to m(x), as (observer, trial, node), at each trial's `wanted` nodes.
 
     `fields` are the prior's and then σ_sens. Observers share whatever they have in common.
     """
@@ -78,14 +80,15 @@ def learned_mean(x: Array, trials: Trials, some: slice, fields: Array) -> Array:
     directions = _shown(trials)[0]
     pairs, pair = distinct(*widths)
     (memories, pair_of), past = distinct(memory, pair)
-    means = np.empty((len(memory), len(trials.rows[some]), len(x)), complex)
+    totals = np.empty((len(memories), len(wanted), len(x)), complex)
     size = max(1, _PULLS_AT_ONCE // (len(directions) * len(pairs[0])))
     for part in (slice(at, at + size) for at in range(0, len(x), size)):
         pulls = _pulls(x[part], directions, *pairs).view(float)
-        for index, own in enumerate(memories[:, 0].tolist()):
-            total = _remembered(pulls[int(pair_of[index, 0])], trials, some, own).view(complex)
-            for each in np.flatnonzero(past == index):
-                np.add(total, flat_weight[each] * x[part], out=means[each, :, part])
+        for total, own, index in zip(totals, memories[:, 0].tolist(), pair_of[:, 0], strict=True):
+            total[:, part] = _remembered(pulls[int(index)], trials, some, own).view(complex)
+    places = wanted + len(x) * np.arange(len(wanted))[:, None]
+    means = totals.reshape(len(totals), -1).take(places, axis=1)[past[:, 0]]
+    means.view(float)[:] += flat_weight[..., None] * x[wanted].view(float)
     return means
 
 

@@ -50,10 +50,9 @@ def arc(start: Array, stop: Array, count: int) -> tuple[Array, Array]:
     return start + length * nodes, (length * weights)[:, None]
 
 
-def _reach(observer: Observer, resolution: Resolution) -> float:
-    """How far from 0 a measurement can be, but for a negligible chance."""
-    fall = (_LOG_HEADROOM - math.log(resolution.negligible)) * observer.sigma_sens.max() ** 2
-    return min(resolution.stimuli.furthest + math.acos(max(1 - fall, -1)), np.pi)
+def stray(sigma_sens: float, negligible: float) -> float:
+    """How far from its stimulus a measurement can be, but for a negligible chance."""
+    return math.acos(max(1 - (_LOG_HEADROOM - math.log(negligible)) * sigma_sens**2, -1))
 
 
 @lru_cache(256)
@@ -88,7 +87,8 @@ def whole_circle(observer: Observer, resolution: Resolution, count: int) -> tupl
 
     A sharp observer needs many nodes, but is spared those far from every direction shown.
     """
-    reach = _reach(observer, resolution)
+    furthest = resolution.stimuli.furthest
+    reach = min(furthest + stray(observer.sigma_sens.max(), resolution.negligible), np.pi)
     if not observer.is_symmetric:
         return _cut_at_discontinuities(observer, reach, count)
     x, dx = _half_circle(count)

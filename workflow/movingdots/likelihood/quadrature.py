@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from movingdots.circular import (
+    NEGLIGIBLE_MOMENT,
     TAU,
     Array,
     concentration,
@@ -17,7 +18,7 @@ from movingdots.circular import (
 from movingdots.likelihood.any_prior import GriddedPrior, least_loss, posterior_on_grid
 from movingdots.likelihood.batches import each_observer
 from movingdots.likelihood.learning import learned_mean
-from movingdots.likelihood.nodes import even_nodes_needed, evenly, nodes_needed, whole_circle
+from movingdots.likelihood.nodes import even_nodes_needed, evenly, nodes_needed, stray, whole_circle
 from movingdots.likelihood.posterior import Observer
 from movingdots.likelihood.resolution import Resolution
 from movingdots.models.percepts import Percept
@@ -81,9 +82,18 @@ def _two_modes(
 def _learned(
     percept: Percept, fields: Array, some: slice, count: int, resolution: Resolution
 ) -> Quadrature:
-    (x, dx), trials = evenly(count), resolution.stimuli.trials
-    outcome = learned_mean(x[0], trials, some, fields)
-    return Quadrature(x, dx, unit(trials.direction[None, some]), fields[-1], outcome)
+    """Each trial has its own percepts, so it takes only the nodes within reach of its direction.
+
+    Measurements and codes are then counted from the first of those.
+    """
+    (x, dx), trials, step = evenly(count), resolution.stimuli.trials, TAU / count
+    # Twice the usual e-folds, as the reach must not show in a numerical gradient.
+    reach = stray(fields[-1].max(), max(resolution.negligible**2, NEGLIGIBLE_MOMENT))
+    shown, used = trials.direction[some], min(count, int(2 * reach / step) + 2)
+    first = ((shown - reach + np.pi) // step).astype(int)
+    outcome = learned_mean(x[0], (first[:, None] + np.arange(used)) % count, trials, some, fields)
+    code = unit(shown - first * step)[None]
+    return Quadrature(x[:, :used], dx[:, :used], code, fields[-1], outcome)
 
 
 def _formula(
