@@ -68,7 +68,7 @@ def compare(job: tuple[int, Sitting, list[str]], effort: int, record: str) -> li
 
 if __name__ == "__main__":
     chosen = common.options(
-        __doc__, people=200, effort=20, seed=106, models=",".join(MODELS), laquitaine="", record=""
+        __doc__, people=200, effort=20, seed=107, models=",".join(MODELS), laquitaine="", record=""
     )
     people = (
         real_people(chosen.laquitaine)

@@ -11,14 +11,7 @@ from movingdots.fitting.forms import Form
 from movingdots.fitting.multistart import Peak
 from movingdots.fitting.objective import Objective
 from movingdots.fitting.rounds import EFFORT_IF_SCATTERED, RIVAL_GAP, RUGGED, SCATTERED, USUAL
-from movingdots.fitting.search import (
-    CONTENDER_GAP,
-    Solution,
-    distinct_peaks,
-    peaks_anywhere,
-    peaks_near,
-    polish,
-)
+from movingdots.fitting.search import CONTENDER_GAP, Search, Solution, distinct_peaks, polish
 from movingdots.fitting.thresholds import threshold_forms
 from movingdots.likelihood.likelihood import Likelihood
 from movingdots.likelihood.parameter_map import ParameterMap
@@ -44,7 +37,7 @@ def _forms(own: ParameterMap, scattered: bool) -> list[Form]:
     return [*forms, Form(model, rounds=RUGGED if model.rugged else USUAL)]
 
 
-class _Search(NamedTuple):
+class _Searched(NamedTuple):
     """Of one of a model's forms."""
 
     form: Form
@@ -65,9 +58,9 @@ class _Search(NamedTuple):
 
 def _searches(
     written: Objective, sitting: Sitting, forms: list[Form], seeds: list[Array], effort: int
-) -> list[_Search]:
+) -> list[_Searched]:
     """Of each form in turn, starting also from the best so far. The highest comes first."""
-    own, done = written.likelihood.map, list[_Search]()
+    own, done = written.likelihood.map, list[_Searched]()
     for form in forms:
         objective = written if form is forms[-1] else Objective(Likelihood(form.model, sitting))
         theirs = objective.likelihood.map
@@ -79,19 +72,16 @@ def _searches(
             for seed in seeds + best
         ]
         points = objective.transform.point(np.array(vectors))
+        search = Search(objective, effort, done[0].top.height if done else -np.inf)
         if form.rounds:
-            peaks = peaks_anywhere(objective, points, effort, form.rounds)
+            peaks = search.anywhere(points, form.rounds)
         else:
-            new, to_beat = (
-                ~np.isin(theirs.names, own.names),
-                done[0].top.height if done else -np.inf,
-            )
-            peaks = peaks_near(objective, points, effort, new, to_beat)
-        done = sorted([*done, _Search(form, objective, peaks)], key=lambda each: -each.top.height)
+            peaks = search.near(points, new=~np.isin(theirs.names, own.names))
+        done = sorted([*done, _Searched(form, objective, peaks)], key=lambda each: -each.top.height)
     return done
 
 
-def _polished(searches: list[_Search], own: ParameterMap, known: list[Solution]) -> Maximum:
+def _polished(searches: list[_Searched], own: ParameterMap, known: list[Solution]) -> Maximum:
     solutions, rivals, top = list(known), list[Array](), searches[0].top.height
     for each in searches[:_FORMS_POLISHED]:
         if each.top.height > top - CONTENDER_GAP:
@@ -109,7 +99,7 @@ def global_maximum(
     """It starts from the `known` solutions too, and is no worse than they."""
     own = objective.likelihood.map
     scattered = own.model.rugged and any(
-        each.loglik < objective.height_at(SCATTERED) for each in known
+        objective.per_estimate(each.loglik) < SCATTERED for each in known
     )
     forms = _forms(own, scattered)
     # Under constraints a model with ridges loses its forms, and more starts make up for them.

@@ -12,11 +12,12 @@ from movingdots.likelihood.resolution import ROUGH
 _MOST_STEPS = 70
 # At a kink a search can spend all its steps on gaining next to nothing.
 _STALL_GAIN = 3e-4
-# A search is dropped when another has been higher this close by, in every coordinate,
-_SAME_PLACE = 0.03
-# or fairly close and with like predictions: the squared differences of the trials'
-# log-likelihoods sum to less than this, plus the other's lead, up to a limit,
-_NEARBY, _ALIKE, _MOST_LEAD = 0.15, 0.2, 9
+# A search is dropped when another has been higher this close by, in every coordinate, and with
+# like predictions: the squared differences of the trials' log-likelihoods sum to less than
+# this, plus the other's lead,
+_NEARBY, _ALIKE = 0.15, 0.2
+# of which only so much counts unless they are in the same place,
+_MOST_LEAD, _SAME_PLACE = 9, 0.03
 # or when it would still trail the best after many more spells like its last.
 _SPELL_STEPS, _SPELLS, _MARGIN = 3, 12, 0.5
 _REMEMBERED = 500  # of the places that searches have been, the highest
@@ -119,5 +120,6 @@ class Multistart:
         near = np.flatnonzero(distance < _NEARBY)
         own, other = own[near], other[near]
         unlike = searches.sketch_ahead()[own] - self._sketches[other]
-        alike = np.vecdot(unlike, unlike) < _ALIKE + np.minimum(lead[own, other], _MOST_LEAD)
-        return np.bincount(own[alike | (distance[near] < _SAME_PLACE)], minlength=len(places)) > 0
+        most = np.where(distance[near] < _SAME_PLACE, np.inf, _MOST_LEAD)
+        alike = np.vecdot(unlike, unlike) < _ALIKE + np.minimum(lead[own, other], most)
+        return np.bincount(own[alike], minlength=len(places)) > 0

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+from scipy.special import xlogy
 
 from movingdots.circular import Array
 from movingdots.fitting.local_search import Slopes
@@ -51,9 +52,13 @@ class Objective:
             self._trial_distance = np.eye(distance.max() + 1)[of_trial]
             self._parameter_distance = distance[own.affects.argmax(axis=1)]
 
-    def height_at(self, per_trial: float) -> float:
-        """That of so much log-likelihood a trial, per radian of the full circle."""
-        return (per_trial + np.log(360 / self.likelihood.map.trials.period)) * self.likelihood.n
+    def per_estimate(self, height: float) -> float:
+        """The log-likelihood of one, per radian of the full circle, less that of any detection."""
+        own = self.likelihood
+        present = own.evaluation.stimuli.present[own.stimulus_of_trial, 0]
+        answers = np.bincount(2 * present + (np.arange(own.n) < own.estimates), minlength=4)
+        detection = xlogy(answers, answers).sum() - xlogy(*[np.bincount(present)] * 2).sum()
+        return float((height - detection) / own.estimates - np.log(360 / own.map.trials.period))
 
     def _summed(self, points: Array, refinement: int, total: Callable[[Array], Array]) -> Array:
         """Applies `total` to log-likelihoods as (point, variant, trial), in passes.

@@ -12,8 +12,11 @@ SAME_HEIGHT, RIVAL_GAP = 0.005, 8
 SCATTERED, DIFFUSE = -0.6, -1
 EFFORT_IF_SCATTERED = 2
 """For a rugged model."""
-STARTS_IF_DIFFUSE = 10
-"""The least share for any model. Such maxima lie far apart, and one gives no sign of another."""
+
+
+def least_starts(per_estimate: float) -> int:
+    """The share that any model gets. Such maxima lie far apart, and give no sign of each other."""
+    return 10 if per_estimate < DIFFUSE else 4 if per_estimate < SCATTERED else 1
 
 
 class Round(NamedTuple):

@@ -8,11 +8,11 @@ from movingdots.circular import Array
 from movingdots.fitting import starts
 from movingdots.fitting.multistart import Multistart, Peak
 from movingdots.fitting.objective import Objective
-from movingdots.fitting.rounds import DIFFUSE, SAME_HEIGHT, STARTS_IF_DIFFUSE, Round
+from movingdots.fitting.rounds import SAME_HEIGHT, Round, least_starts
 
 # A few steps are enough to find the shares with which to screen.
 _PILOT_STEPS = 3
-_SWEEPS, _SWEPT_BELOW = 12, 3
+_SWEEPS, _SWEEPS_NEAR, _SWEPT_BELOW = 12, 2, 3
 # The search's integrals are rough, so peaks this close to the best may change places.
 CONTENDER_GAP, _CONTENDERS = 0.3, 6
 _POLISHES, _SETTLED_GAIN, _FINEST = 8, 1e-3, 8
@@ -25,54 +25,51 @@ class Solution(NamedTuple):
     """Whether a fresh search from here gained less than 0.001, on a fine enough integral."""
 
 
-def _climb(
-    searches: Multistart, objective: Objective, swept: float, effort: int, sweeps: int = _SWEEPS
-) -> float:
-    """Runs the searches, and more from the sweeps through each peak that is higher than `swept`.
+class Search:
+    """`to_beat` is the height of the best peak that was found in another way."""
 
-    Returns the height of the last peak that was swept.
-    """
-    while searches.running:
-        searches.run(1)
-        point, height = searches.highest
-        settled = any(peak.height == height for peak in searches.peaks)
-        if sweeps and settled and height > swept + SAME_HEIGHT:
-            searches.join(starts.neighbours(objective, point, effort))
-            swept, sweeps = height, sweeps - 1
-    return swept
+    def __init__(self, objective: Objective, effort: int, to_beat: float) -> None:
+        self._objective, self._effort, self._to_beat = objective, effort, to_beat
 
+    def _climb(self, searches: Multistart, swept: float, sweeps: int, fineness: int = 1) -> None:
+        """Runs the searches, and more from around each peak that is higher than `swept`."""
+        while searches.running:
+            searches.run(1)
+            point, height = searches.highest
+            settled = any(peak.height == height for peak in searches.peaks)
+            if sweeps and settled and height > swept + SAME_HEIGHT:
+                searches.join(starts.neighbours(self._objective, point, self._effort * fineness))
+                if height > self._to_beat + SAME_HEIGHT:
+                    searches.join(starts.flanks(self._objective, point))
+                    self._to_beat = height
+                swept, sweeps = height, sweeps - 1
 
-def peaks_near(
-    objective: Objective, seeds: Array, effort: int, new: Array, to_beat: float
-) -> list[Peak]:
-    """From these points, and from the last of them with the `new` parameters set anew."""
-    searches = Multistart(objective, to_beat=to_beat)
-    searches.join(seeds)
-    if new.sum() > 1:  # one alone is tried by the sweeps
-        searches.join(starts.across(objective, seeds[-1], new, effort))
-    _climb(searches, objective, to_beat - _SWEPT_BELOW, effort, sweeps=2)
-    return searches.peaks
+    def near(self, seeds: Array, new: Array) -> list[Peak]:
+        """From these points, and from the last of them with the `new` parameters set anew."""
+        searches = Multistart(self._objective, to_beat=self._to_beat)
+        searches.join(seeds)
+        if new.sum() > 1:  # one alone is tried by the sweeps
+            searches.join(starts.across(self._objective, seeds[-1], new, self._effort))
+        self._climb(searches, self._to_beat - _SWEPT_BELOW, _SWEEPS_NEAR)
+        return searches.peaks
 
-
-def peaks_anywhere(
-    objective: Objective, seeds: Array, effort: int, rounds: tuple[Round, ...]
-) -> list[Peak]:
-    """From these points and then, in rounds, from all over the bounds."""
-    searches = Multistart(objective)
-    searches.join(seeds)
-    swept, spent, known = -np.inf, 0, 0
-    for each in rounds:
-        batch = range(spent * effort, (spent := spent + each.starts) * effort)
-        searches.join(starts.blind(objective, batch))
-        if not known:
-            searches.run(_PILOT_STEPS)
-        searches.join(starts.screened(objective, searches.highest.point, batch))
-        swept = _climb(searches, objective, swept, effort)
-        diffuse = searches.highest.height < objective.height_at(DIFFUSE)
-        if not each.brought_news(searches.peaks, known) and spent >= STARTS_IF_DIFFUSE * diffuse:
-            break
-        known = len(searches.peaks)
-    return searches.peaks
+    def anywhere(self, seeds: Array, rounds: tuple[Round, ...]) -> list[Peak]:
+        """From these points and then, in rounds, from all over the bounds."""
+        objective, spent, known = self._objective, 0, 0
+        searches = Multistart(objective)
+        searches.join(seeds)
+        for number, each in enumerate(rounds, 1):
+            batch = range(spent * self._effort, (spent := spent + each.starts) * self._effort)
+            searches.join(starts.blind(objective, batch))
+            if not known:
+                searches.run(_PILOT_STEPS)
+            searches.join(starts.screened(objective, searches.highest.point, batch))
+            self._climb(searches, -np.inf, _SWEEPS, fineness=number)
+            owed = least_starts(objective.per_estimate(searches.highest.height))
+            if spent >= owed and not each.brought_news(searches.peaks, known):
+                break
+            known = len(searches.peaks)
+        return searches.peaks
 
 
 def distinct_peaks(peaks: list[Peak], floor: float) -> Array:

@@ -15,6 +15,8 @@ _SWEEP_STEPS = 24
 _NEIGHBOURS = 10
 # In log-likelihood a trial. A neighbour that is further down seldom leads to a better peak.
 _DEEPEST_DIP = 0.3
+_FLANKS = np.array([-1.4, 1.4])  # in standard errors
+_LEAST_CURVATURE = 10  # keeps a standard error within a third of the cube
 
 
 @cache
@@ -117,3 +119,16 @@ def neighbours(objective: Objective, base: Array, effort: int) -> Array:
     tops &= np.abs(sweep - base[:, None]) > sweep[1] / 2
     tops &= heights > -_DEEPEST_DIP * effort * objective.likelihood.n
     return lines[tops][np.argsort(-heights[tops])[: _NEIGHBOURS * effort]]
+
+
+def flanks(objective: Objective, peak: Array) -> Array:
+    """Points on the ridges that fall from a peak, where it may have a twin that no sweep shows.
+
+    Each moves one parameter, and the others as far as makes up for that.
+    """
+    [information] = objective.slopes(peak[None], GLANCE).information
+    covariance = np.linalg.inv(information + _LEAST_CURVATURE * np.eye(len(peak)))
+    moves = (covariance / np.sqrt(covariance.diagonal())[:, None])[
+        ~(objective.mixing & objective.local)
+    ]
+    return (peak + _FLANKS[:, None, None] * moves).reshape(-1, len(peak)).clip(0, 1)

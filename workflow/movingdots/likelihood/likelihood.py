@@ -40,10 +40,10 @@ class Likelihood:
         order = np.lexsort([stimuli.of_row, ~seen])
         self.rows, self.stimulus_of_trial = rows[order], stimuli.of_row[order]
         """Each trial's place in the sitting and its stimulus, in the order of `by_trial`."""
-        self.n, self._seen = len(rows), int(seen.sum())
+        self.n, self.estimates = len(rows), int(seen.sum())
         self._per_radian = 360 / sitting.design.period
         self._pointwise = stimuli.pointwise and not model.detects
-        self._said_dots = sitting.detected[self.rows[self._seen :]] == 1
+        self._said_dots = sitting.detected[self.rows[self.estimates :]] == 1
         self._bases: list[Array] = []
         least = np.radians(self._per_radian * (sitting.sigma_m or 1))
         each = max(self.n, 0 if self._pointwise else len(stimuli) * moments_needed(least))
@@ -63,15 +63,17 @@ class Likelihood:
         stimuli, pairs = self.evaluation.stimuli, moments.view(float)
         if not self._bases or len(self._bases[0]) < pairs.shape[2]:
             sitting = stimuli.sitting
-            estimate = sitting.estimate[self.rows[: self._seen]] * (TAU / sitting.design.period)
-            ends = self.stimulus_of_trial[: self._seen].searchsorted(np.arange(len(stimuli) + 1))
+            estimate = sitting.estimate[self.rows[: self.estimates]] * (TAU / sitting.design.period)
+            ends = self.stimulus_of_trial[: self.estimates].searchsorted(
+                np.arange(len(stimuli) + 1)
+            )
             self._bases = [
                 _density_basis(estimate[start:stop], moments.shape[2]) * self._per_radian
                 for start, stop in pairwise(ends)
             ]
         terms = [pairs[:, i] @ basis[: pairs.shape[2]] for i, basis in enumerate(self._bases)]
-        if self._seen < self.n:
-            p_seen = pairs[:, self.stimulus_of_trial[self._seen :], 0]
+        if self.estimates < self.n:
+            p_seen = pairs[:, self.stimulus_of_trial[self.estimates :], 0]
             terms.append(np.where(self._said_dots, p_seen, 1 - p_seen))
         return np.concatenate(terms, axis=1)
 
