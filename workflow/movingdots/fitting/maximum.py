@@ -112,5 +112,7 @@ def global_maximum(
 def maximum_near(objective: Objective, sitting: Sitting, seeds: list[Array], effort: int) -> Array:
     """From the maxima of similar trials. Where those had rivals, there may be more anywhere."""
     own, rounds = objective.likelihood.map, USUAL[:1] if len(seeds) > 1 else ()
-    forms = [form._replace(rounds=form.rounds and rounds) for form in _forms(own, False)]
+    *others, written = _forms(own, scattered=False)
+    forms = [form for form in others if not form.rounds]
+    forms.append(written._replace(rounds=written.rounds and rounds))
     return _polished(_searches(objective, sitting, forms, seeds, effort), own, []).best.vector
