@@ -55,7 +55,7 @@ class Objective:
     def per_estimate(self, height: float) -> float:
         """The log-likelihood of one, per radian of the full circle, less that of any detection."""
         own = self.likelihood
-        present = own.evaluation.stimuli.present[own.stimulus_of_trial, 0]
+        present = ~np.isnan(own.map.trials.direction[own.stimulus_of_trial])
         answers = np.bincount(2 * present + (np.arange(own.n) < own.estimates), minlength=4)
         detection = xlogy(answers, answers).sum() - xlogy(*[np.bincount(present)] * 2).sum()
         return float((height - detection) / own.estimates - np.log(360 / own.map.trials.period))
