@@ -1,5 +1,6 @@
 """The search of a model, in each of its forms, for its global maximum."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ from movingdots.likelihood.likelihood import Likelihood
 from movingdots.likelihood.parameter_map import ParameterMap
 
 _FORMS_POLISHED = 2
+_TRIALS_TO_LOCATE = 130  # for each parameter
 
 
 class Maximum(NamedTuple):
@@ -56,6 +58,17 @@ class _Searched(NamedTuple):
         return self.as_written(self.objective.transform.vectors(point), own)
 
 
+def _thinned(likelihood: Likelihood, sitting: Sitting) -> Sitting | None:
+    """With some trials of every kind, if it has far more than it takes to find the peaks and
+    each costs an integral."""
+    step = likelihood.n // (_TRIALS_TO_LOCATE * (likelihood.map.k + 1))
+    if step < 2 or not likelihood.pointwise or likelihood.model.gives_density:
+        return None
+    scored = np.zeros_like(sitting.scored)
+    scored[likelihood.rows[::step]] = True
+    return replace(sitting, scored=scored)
+
+
 def _searches(
     written: Objective, sitting: Sitting, forms: list[Form], seeds: list[Array], effort: int
 ) -> list[_Searched]:
@@ -73,7 +86,11 @@ def _searches(
         ]
         points = objective.transform.point(np.array(vectors))
         search = Search(objective, effort, done[0].top.height if done else -np.inf)
-        if form.rounds:
+        if form.rounds and (fewer := _thinned(objective.likelihood, sitting)):
+            pilot = Search(Objective(Likelihood(form.model, fewer)), effort)
+            found = distinct_peaks(pilot.anywhere(points, form.rounds), -np.inf)
+            peaks = search.near(np.vstack([points[1:], found]))
+        elif form.rounds:
             peaks = search.anywhere(points, form.rounds)
         else:
             peaks = search.near(points, new=~np.isin(theirs.names, own.names))

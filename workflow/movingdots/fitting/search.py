@@ -28,7 +28,7 @@ class Solution(NamedTuple):
 class Search:
     """`to_beat` is the height of the best peak that was found in another way."""
 
-    def __init__(self, objective: Objective, effort: int, to_beat: float) -> None:
+    def __init__(self, objective: Objective, effort: int, to_beat: float = -np.inf) -> None:
         self._objective, self._effort, self._to_beat = objective, effort, to_beat
 
     def _climb(self, searches: Multistart, swept: float, sweeps: int, fineness: int = 1) -> None:
@@ -44,11 +44,11 @@ class Search:
                     self._to_beat = height
                 swept, sweeps = height, sweeps - 1
 
-    def near(self, seeds: Array, new: Array) -> list[Peak]:
+    def near(self, seeds: Array, new: Array | None = None) -> list[Peak]:
         """From these points, and from the last of them with the `new` parameters set anew."""
         searches = Multistart(self._objective, to_beat=self._to_beat)
         searches.join(seeds)
-        if new.sum() > 1:  # one alone is tried by the sweeps
+        if new is not None and new.sum() > 1:  # one alone is tried by the sweeps
             searches.join(starts.across(self._objective, seeds[-1], new, self._effort))
         self._climb(searches, self._to_beat - _SWEPT_BELOW, _SWEEPS_NEAR)
         return searches.peaks

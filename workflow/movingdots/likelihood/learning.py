@@ -71,8 +71,8 @@ def _pulls(x: Array, directions: Array, sigma_exp: Array, sigma_sens: Array) -> 
     return vectors
 
 
-def learned_mean(x: Array, wanted: Array, trials: Trials, some: slice, fields: Array) -> Array:
-    """Vectors that point to m(x), as (observer, trial, node), at each trial's `wanted` nodes.
+def learned_mean(x: Array, trials: Trials, some: slice, fields: Array) -> Array:
+    """Vectors that point to m(x), as (observer, trial, measurement).
 
     `fields` are the prior's and then σ_sens. Observers share whatever they have in common.
     """
@@ -80,15 +80,14 @@ def learned_mean(x: Array, wanted: Array, trials: Trials, some: slice, fields: A
     directions = _shown(trials)[0]
     pairs, pair = distinct(*widths)
     (memories, pair_of), past = distinct(memory, pair)
-    totals = np.empty((len(memories), len(wanted), len(x)), complex)
+    means = np.empty((len(memory), len(trials.rows[some]), len(x)), complex)
     size = max(1, _PULLS_AT_ONCE // (len(directions) * len(pairs[0])))
     for part in (slice(at, at + size) for at in range(0, len(x), size)):
         pulls = _pulls(x[part], directions, *pairs).view(float)
-        for total, own, index in zip(totals, memories[:, 0].tolist(), pair_of[:, 0], strict=True):
-            total[:, part] = _remembered(pulls[int(index)], trials, some, own).view(complex)
-    places = wanted + len(x) * np.arange(len(wanted))[:, None]
-    means = totals.reshape(len(totals), -1).take(places, axis=1)[past[:, 0]]
-    means.view(float)[:] += flat_weight[..., None] * x[wanted].view(float)
+        for index, own in enumerate(memories[:, 0].tolist()):
+            total = _remembered(pulls[int(pair_of[index, 0])], trials, some, own).view(complex)
+            for each in np.flatnonzero(past == index):
+                np.add(total, flat_weight[each] * x[part], out=means[each, :, part])
     return means
 
 

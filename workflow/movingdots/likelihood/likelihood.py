@@ -42,11 +42,11 @@ class Likelihood:
         """Each trial's place in the sitting and its stimulus, in the order of `by_trial`."""
         self.n, self.estimates = len(rows), int(seen.sum())
         self._per_radian = 360 / sitting.design.period
-        self._pointwise = stimuli.pointwise and not model.detects
+        self.pointwise = stimuli.pointwise and not model.detects
         self._said_dots = sitting.detected[self.rows[self.estimates :]] == 1
         self._bases: list[Array] = []
         least = np.radians(self._per_radian * (sitting.sigma_m or 1))
-        each = max(self.n, 0 if self._pointwise else len(stimuli) * moments_needed(least))
+        each = max(self.n, 0 if self.pointwise else len(stimuli) * moments_needed(least))
         self.rows_at_once = int(np.clip(_MOST_ELEMENTS // each, 1, _MOST_ROWS))
         """As many settings as `by_trial` can take within modest memory."""
 
@@ -90,7 +90,7 @@ class Likelihood:
             return densities
         percept = self.model.function(trials, **values)
         resolution = evaluation.resolution(float(rungs[0]), refinement)
-        if self._pointwise:
+        if self.pointwise:
             return pointwise.density(percept, sigma_m, resolution) * self._per_radian
         return self._from_moments(evaluation.moments(percept, sigma_m, resolution))
 
@@ -114,7 +114,7 @@ class Likelihood:
             values.append(self(vector[None], refinement)[0])
             if len(values) > 2 and np.ptp(values[-3:]) < settled:
                 break
-            if self._pointwise and len(values) > 2 and 50 * refinement * self.n > _MOST_WORK:
+            if self.pointwise and len(values) > 2 and 50 * refinement * self.n > _MOST_WORK:
                 return float(values[-1]), refinement
         return float(values[-1]), refinement // 4
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from movingdots.circular import (
     NEGLIGIBLE_MOMENT,
@@ -89,9 +90,14 @@ def _learned(
     (x, dx), trials, step = evenly(count), resolution.stimuli.trials, TAU / count
     # Twice the usual e-folds, as the reach must not show in a numerical gradient.
     reach = stray(fields[-1].max(), max(resolution.negligible**2, NEGLIGIBLE_MOMENT))
-    shown, used = trials.direction[some], min(count, int(2 * reach / step) + 2)
+    shown, used = trials.direction[some], int(2 * reach / step) + 2
     first = ((shown - reach + np.pi) // step).astype(int)
-    outcome = learned_mean(x[0], (first[:, None] + np.arange(used)) % count, trials, some, fields)
+    if 2 * used > count:  # it would save less than it costs
+        outcome = learned_mean(x[0], trials, some, fields)
+        return Quadrature(x, dx, unit(shown[None]), fields[-1], outcome)
+    span = x[0].take(np.arange(first.min(), first.max() + used), mode="wrap")
+    windows = sliding_window_view(learned_mean(span, trials, some, fields), used, axis=2)
+    outcome = windows[:, np.arange(len(shown)), first - first.min()]
     code = unit(shown - first * step)[None]
     return Quadrature(x[:, :used], dx[:, :used], code, fields[-1], outcome)
 
