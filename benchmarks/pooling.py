@@ -15,10 +15,11 @@ import numpy as np
 import pandas as pd
 
 import common
+from movingdots.data.sitting import Key
 from movingdots.models import MODELS, free_parameters
 from movingdots.pooling import posterior, verdicts
 from movingdots.pooling.evidence import Evidence, plain_values
-from movingdots.pooling.pool import Aim, Key, Pool, pooled
+from movingdots.pooling.pool import Aim, Pool, pooled
 from movingdots.pooling.posterior import Posterior
 from movingdots.pooling.sample import Sample
 from movingdots.seeding import stream

@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 
 import common  # noqa: F401
-from movingdots.data.sitting import Sitting
+from movingdots.data.sitting import Key, Sitting
 from movingdots.fitting.fit import fit
 from movingdots.fitting.result import Fit
 from movingdots.models import MODELS
 from movingdots.models.definition import Model
-from movingdots.pooling.pool import Key, Pool
+from movingdots.pooling.pool import Pool
 from movingdots.pooling.posterior import Posterior
 from movingdots.pooling.regression import Regression, sittings_table
 from movingdots.simulation.recovery import synthetic_responses

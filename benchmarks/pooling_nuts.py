@@ -20,12 +20,12 @@ from jax.scipy.special import i0e, i1e, logsumexp
 
 import common
 from movingdots.circular import Array
-from movingdots.data.sitting import Sitting
+from movingdots.data.sitting import Key, Sitting
 from movingdots.models import free_parameters
 from movingdots.pooling import gibbs
 from movingdots.pooling.diagnostics import INTERVAL, chain_checks
 from movingdots.pooling.evidence import LAPSES
-from movingdots.pooling.pool import Key, pooled
+from movingdots.pooling.pool import pooled
 from movingdots.pooling.posterior import ENOUGH_DRAWS, Posterior
 from movingdots.pooling.regression import Regression
 from movingdots.pooling.scale import KNEE

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from model_job import ModelJob
-from movingdots.data.sitting import Sitting
+from movingdots.data.sitting import Key, Sitting
 from movingdots.fitting.result import Fit
 from movingdots.models.definition import Model
 from movingdots.pooling.evidence import Evidence
-from movingdots.pooling.pool import Aim, Key
+from movingdots.pooling.pool import Aim
 from movingdots.pooling.sample import Sample
 
 

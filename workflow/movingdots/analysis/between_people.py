@@ -13,6 +13,7 @@ import pandas as pd
 from movingdots.analysis.outcomes import families
 from movingdots.analysis.people import flag_summary
 from movingdots.analysis.visits import each_visit
+from movingdots.data.levels import in_order
 from movingdots.pipeline.plan import Plan
 from movingdots.pipeline.study import Study
 from movingdots.statistics import SIGNIFICANCE
@@ -78,15 +79,6 @@ def correlations_table(study: Study, outcomes: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def ordered_levels(column: pd.Series) -> list[str]:
-    """A grouping's labels, by value if they are numbers and else alphabetically."""
-    labels = column.dropna().drop_duplicates()
-    numbers = pd.to_numeric(labels, errors="coerce")
-    return list(
-        labels[(numbers if numbers.notna().all() else labels.str.casefold()).sort_values().index]
-    )
-
-
 def _overall_test(samples: list["pd.Series[float]"]) -> tuple[float, float]:
     """Kruskal and Wallis's H and p, or for two groups the rank sum's p."""
     samples = [sample for sample in samples if sample.count()]
@@ -97,7 +89,7 @@ def group_comparison_table(study: Study, outcomes: pd.DataFrame) -> pd.DataFrame
     """A row for each pair of levels, each of which repeats the test over all the levels."""
     plan, rows = study.plan, []
     for grouping, outcome in product(plan.groups, _outcomes(outcomes, plan)):
-        levels = ordered_levels(study.participants[grouping])
+        levels = in_order(study.participants[grouping].dropna().unique())
         pairs = list(combinations(levels, 2))
         level_of = study.participants[grouping].reindex(outcome.values.index)
         samples = {level: outcome.values[level_of == level] for level in levels}

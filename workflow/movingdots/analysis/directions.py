@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from movingdots.analysis.between_people import ordered_levels
 from movingdots.analysis.outcomes import BY_DIRECTION
 from movingdots.analysis.visits import per_visit
 from movingdots.circular import Array, wrap
+from movingdots.data.levels import in_order
 from movingdots.data.trials import no_stimulus, settled
 from movingdots.pipeline.plan import Plan
 from movingdots.pipeline.study import Study
@@ -28,7 +28,7 @@ def _splits(study: Study) -> Iterator[tuple[str, str, pd.Index]]:
         yield trait, f"{trait} ≤ {middle:g}", people.index[people[trait] <= middle]
         yield trait, f"{trait} > {middle:g}", people.index[people[trait] > middle]
     for grouping in study.plan.groups:
-        for level in ordered_levels(people[grouping]):
+        for level in in_order(people[grouping].dropna().unique()):
             yield grouping, level, people.index[people[grouping] == level]
 
 

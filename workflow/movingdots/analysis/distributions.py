@@ -12,9 +12,10 @@ import pandas as pd
 
 from movingdots.analysis.fits import Fits, fitted_sittings
 from movingdots.circular import Array, wrap
+from movingdots.data.sitting import Key
 from movingdots.likelihood.predict import mean_densities
 from movingdots.models.definition import Model
-from movingdots.pipeline.study import Key, Study
+from movingdots.pipeline.study import Study
 
 _MOST_PANELS, _MOST_DIRECTIONS = 12, 6
 # With one direction for a condition, this one is far from the reference yet often shown.

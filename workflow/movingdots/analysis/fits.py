@@ -4,10 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import pandas as pd
 
-from movingdots.data.sitting import Sitting
+from movingdots.data.sitting import Key, Sitting
 from movingdots.fitting.result import Fit
 from movingdots.models.definition import Model
-from movingdots.pipeline.study import Key
 
 Fits = Mapping[tuple[str, ...], Fit]
 """By sitting, then model."""

@@ -17,13 +17,13 @@ from scipy import special
 
 from movingdots.analysis.fits import Fits
 from movingdots.analysis.verdict import HELD_OUT, deciding
-from movingdots.data.sitting import Design, Sitting
+from movingdots.data.sitting import Design, Key, Sitting
 from movingdots.fitting.maximum import maximum_near
 from movingdots.fitting.objective import Objective
 from movingdots.fitting.result import Fit
 from movingdots.likelihood.likelihood import Likelihood
 from movingdots.models.definition import Model
-from movingdots.pipeline.study import Key, Study
+from movingdots.pipeline.study import Study
 from movingdots.seeding import stream
 from movingdots.simulation.sittings import simulate
 from movingdots.statistics import SIGNIFICANCE

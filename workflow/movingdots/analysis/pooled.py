@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from movingdots.data.sitting import Key
 from movingdots.fitting.result import Fit
 from movingdots.pipeline.plan import Plan
 from movingdots.pooling.evidence import plain_values
-from movingdots.pooling.pool import Key, Pool
+from movingdots.pooling.pool import Pool
 from movingdots.pooling.posterior import Posterior
 from movingdots.pooling.regression import Regression, sittings_table
 from movingdots.pooling.scale import LatentScale

@@ -9,12 +9,12 @@ from movingdots.analysis.fits import Fits
 from movingdots.analysis.measures import sd_bounds
 from movingdots.circular import Array
 from movingdots.config import Settings
-from movingdots.data.sitting import Sitting
+from movingdots.data.sitting import Key, Sitting
 from movingdots.fitting.lapse_mixture import fit_lapse_mixtures
 from movingdots.fitting.result import Fit
 from movingdots.likelihood.predict import mean_densities
 from movingdots.models.definition import Model
-from movingdots.pipeline.study import Key, Study
+from movingdots.pipeline.study import Study
 
 MEASURES = ["bias", "sd", "detection"]
 _GRIDS = np.array([72, 120, 180, 360, 720])

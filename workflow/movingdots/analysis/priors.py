@@ -8,12 +8,12 @@ import pandas as pd
 
 from movingdots.analysis.fits import Fits, fitted_sittings
 from movingdots.circular import Array
-from movingdots.data.sitting import Sitting
+from movingdots.data.sitting import Key, Sitting
 from movingdots.fitting.result import Fit
 from movingdots.likelihood.prior_curves import prior_density
 from movingdots.models.definition import Model
 from movingdots.models.expansion import Slot, slots
-from movingdots.pipeline.study import Key, Study
+from movingdots.pipeline.study import Study
 
 _SHOWN, _SHOWN_OVER_TIME = 12, 3
 _ROWS_AVERAGED = 24

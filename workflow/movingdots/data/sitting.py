@@ -10,6 +10,9 @@ import numpy as np
 
 from movingdots.circular import Array, wrap
 
+Key = tuple[str, ...]
+"""Names a sitting: a participant, then a visit if the cohort has visits."""
+
 
 @dataclass(frozen=True)
 class Design:

@@ -26,6 +26,7 @@ from movingdots.figures.style import PALE as PALE
 from movingdots.figures.style import SECOND as SECOND
 from movingdots.figures.style import Style
 from movingdots.pipeline.plan import Plan
+from movingdots.pipeline.tables import rows_where
 
 MARKERS = "osv^DP<>Xph*"
 """To go with the palette's colours, for readers who cannot tell those apart."""
@@ -58,11 +59,7 @@ class Sources(NamedTuple):
         return self.known_plan
 
     def rows(self, table: str, **wanted: object) -> pd.DataFrame:
-        """The rows of a table whose columns have these values."""
-        rows = self.tables[table]
-        for column, value in wanted.items():
-            rows = rows[rows[column] == value]
-        return rows
+        return rows_where(self.tables[table], **wanted)
 
 
 @contextmanager

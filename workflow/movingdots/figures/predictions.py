@@ -24,7 +24,7 @@ from movingdots.figures.canvas import (
     panels,
     shown,
 )
-from movingdots.figures.priors import at_visit, condition_name, mean_prior
+from movingdots.figures.priors import condition_name, mean_prior
 from movingdots.figures.wording import directions
 from movingdots.pipeline.plan import Plan
 
@@ -42,7 +42,7 @@ def _curve(ax: Axes, x: pd.Series, y: pd.Series, model: str, place: int) -> None
 
 
 def check(ax: Axes, sources: Sources, models: list[str], measure: str, visit: str | None) -> None:
-    table = at_visit(sources.rows("predictive_checks", measure=measure), visit)
+    table = sources.rows("predictive_checks", measure=measure, visit=visit)
     data = table[table["model"] == models[0]]
     dots(ax, data["direction"], data["observed"], label="Data", alpha=1, zorder=3)
     for place, model in enumerate(models):

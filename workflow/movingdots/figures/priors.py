@@ -24,10 +24,6 @@ from movingdots.figures.canvas import (
 _DENSITY = "Prior density (per °)"
 
 
-def at_visit(table: pd.DataFrame, visit: str | None) -> pd.DataFrame:
-    return table if visit is None else table[table["visit"] == visit]
-
-
 def condition_name(condition: str, between: str = ", ") -> str:
     """Such as "coherence = 0.06; block = 2", by its display names."""
     pairs = (each.split(" = ") for each in condition.split("; ") if each)
@@ -75,7 +71,7 @@ def _draw(ax: Axes, sources: Sources, rows: pd.DataFrame) -> None:
 
 
 def mean_prior(ax: Axes, sources: Sources, visit: str | None) -> None:
-    _draw(ax, sources, at_visit(sources.rows("priors", curve="mean"), visit))
+    _draw(ax, sources, sources.rows("priors", curve="mean", visit=visit))
     for line in _key(_shades(sources)):
         ax.add_line(line)
     ax.set_ylabel("Mean prior (per °)")

@@ -36,13 +36,13 @@ def _panel(ax: Axes, tests: pd.DataFrame, people: pd.DataFrame) -> None:
 
 
 def _over_time(sources: Sources, measure: str, label: str) -> Figure:
-    plan, people = sources.plan, sources.rows("temporal_participants", measure=measure)
+    plan = sources.plan
     visits = list(each_visit(plan, sources.rows("temporal", measure=measure).query("n > 0")))
     most = max(sources.settings["figures"]["width_mm"] // _MM_PER_POINT, 1)
     figure, axes = flow(max(len(visits), 1), plan.simulated, 1, 3.1, sharey=True)
     for ax, (visit, tests) in zip(axes, visits, strict=False):
         if stride := math.ceil(len(tests) / most):  # the last point is always among those drawn
-            own = people[people["visit"] == visit] if visit else people
+            own = sources.rows("temporal_participants", measure=measure, visit=visit)
             _panel(ax, tests.iloc[::-stride].iloc[::-1], own)
         ax.set(xlabel="Trials so far", ylabel=label, title=panel_title(visit))
     legend(figure)

@@ -26,6 +26,7 @@ from movingdots.figures.canvas import (
 )
 from movingdots.figures.wording import number, p_phrase
 from movingdots.pipeline.plan import Plan
+from movingdots.pipeline.tables import rows_where
 
 _BEHAVIOUR = ("mean_abs_bias", "mean_sd", "hallucinations")
 
@@ -72,9 +73,8 @@ def _grid(sources: Sources, traits: Sequence[str], measures: Sequence[str], robu
     figure, grid = panels(len(blocks), len(measures), plan.simulated, height)
     for (row, column), ax in np.ndenumerate(grid):
         (trait, (visit, tests)), measure = blocks[row], measures[column]
-        test = tests[(tests["trait"] == trait) & (tests["measure"] == measure)].iloc[0]
-        own = points[(points["trait"] == trait) & (points["measure"] == measure)]
-        own = own[own["visit"] == visit] if visit else own
+        test = rows_where(tests, trait=trait, measure=measure).iloc[0]
+        own = rows_where(points, trait=trait, measure=measure, visit=visit)
         _people(ax, own, plan)
         ax.locator_params(axis="y", nbins=5, integer=measure == "hallucinations")
         if np.isnan(test["spearman_p"]):

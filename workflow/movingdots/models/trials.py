@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from movingdots.circular import TAU, Array, wrap
+from movingdots.data.cells import is_no_level, number
 from movingdots.data.sitting import Sitting
 
 
@@ -86,15 +87,14 @@ class Trials:
         return {}
 
     def __getitem__(self, name: str) -> Array:
-        """A column of the user's: numbers, with NaN where empty, or else text."""
+        """A column of the user's: numbers, with NaN where missing, or else text."""
         if name not in self._columns:
             if name not in self.sitting.columns:
                 known = ", ".join(self.sitting.columns) or "none"
                 raise LookupError(f"the trials have no column {name!r} (their columns: {known})")
             cells = self.sitting.columns[name]
-            try:
-                cells = np.array([cell.replace(",", ".") or "nan" for cell in cells], float)
-            except ValueError:
-                cells = cells.astype(str)
+            numbers = np.array([number(cell) for cell in cells])
+            numeric = all(map(is_no_level, set(cells[np.isnan(numbers)])))
+            cells = numbers if numeric else cells.astype(str)
             self._columns[name] = _read_only(cells[self.rows])
         return self._columns[name]

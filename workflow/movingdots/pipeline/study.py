@@ -12,7 +12,7 @@ from movingdots.circular import Array
 from movingdots.config import Settings
 from movingdots.data.cohort import read_cohort
 from movingdots.data.exclusion import MIN_HIGH_CONTRAST, exclusion_table, of_included
-from movingdots.data.sitting import Design, Sitting
+from movingdots.data.sitting import Design, Key, Sitting
 from movingdots.data.trials import low_contrast, seen, settled
 from movingdots.errors import InputError
 from movingdots.fitting.lapse_mixture import motor_noise
@@ -20,9 +20,6 @@ from movingdots.likelihood.given import check_density
 from movingdots.models import available_models
 from movingdots.pipeline.plan import Plan
 from movingdots.pipeline.planner import make_plan
-
-Key = tuple[str, ...]
-"""A participant, then a visit if the cohort has visits."""
 
 
 @dataclass(frozen=True, eq=False)

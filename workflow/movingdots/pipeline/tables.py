@@ -45,3 +45,10 @@ def read_table(path: Path | str) -> pd.DataFrame:
         float_precision="round_trip",
     )
     return table.drop(columns="source", errors="ignore")
+
+
+def rows_where(table: pd.DataFrame, **wanted: object) -> pd.DataFrame:
+    """Those whose columns have these values. None, as for a study with no visits, allows any."""
+    for column, value in wanted.items():
+        table = table if value is None else table[table[column] == value]
+    return table

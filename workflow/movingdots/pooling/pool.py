@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from movingdots.circular import Array
-from movingdots.data.sitting import Sitting
+from movingdots.data.sitting import Key, Sitting
 from movingdots.fitting.result import Fit
 from movingdots.models.definition import Model
 from movingdots.pooling import ROUNDS
@@ -20,9 +20,6 @@ from movingdots.pooling.scale import LatentScale
 from movingdots.pooling.sites import Sites
 from movingdots.pooling.surrogate import Normal
 from movingdots.seeding import stream
-
-Key = tuple[str, ...]
-"""A participant, then a visit if there are any."""
 
 # Samples are aimed at a population this much wider than the likeliest, to serve every regression.
 _WIDER = 1.3

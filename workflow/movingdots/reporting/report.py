@@ -14,6 +14,7 @@ from movingdots.analysis.verdict import leading_models
 from movingdots.config import Settings
 from movingdots.pipeline import catalogue, fingerprint
 from movingdots.pipeline.plan import Plan
+from movingdots.pipeline.tables import rows_where
 from movingdots.reporting import effects
 from movingdots.reporting.contents import Contents
 from movingdots.reporting.glossary import Glossary
@@ -83,9 +84,7 @@ def render_report(
     def rows(table: str, **wanted: object) -> list[dict[Any, Any]]:
         """None if the table was left out."""
         found = tables.get(table, pd.DataFrame(columns=list(wanted)))
-        for column, value in wanted.items():
-            found = found[found[column] == value]
-        return found.to_dict("records")
+        return rows_where(found, **wanted).to_dict("records")
 
     simulated_here = settings["trials"] is None
     unused = {"planning", "model_recovery"} | (set() if simulated_here else {"simulation"})

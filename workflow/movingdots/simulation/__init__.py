@@ -1,1 +1,1 @@
-"""Simulated people. No analysis of a cohort imports anything from here."""
+"""Simulated people, for the default cohort, recovery and planning."""
