@@ -48,7 +48,9 @@ def laquitaine_recipe(likelihood: Likelihood, sitting: Sitting, starts: range) -
     """Theirs for BAYES with a prior and a sensory noise by level: a 1° grid, and Nelder–Mead."""
     used, own = sitting.fitted(), likelihood.map
     cells = []
-    for prior, sensory in product(*map(_slots, [likelihood] * 2, ("sigma_exp", "sigma_sens"))):
+    for prior, sensory in product(
+        _slots(likelihood, "sigma_exp"), _slots(likelihood, "sigma_sens")
+    ):
         levels = [
             sitting.columns[s.column or ""] == s.level
             for s in (own.slots[prior], own.slots[sensory])
@@ -60,10 +62,12 @@ def laquitaine_recipe(likelihood: Likelihood, sitting: Sitting, starts: range) -
     alpha, sigma_m = own.names.index("alpha"), own.names.index("sigma_m")
 
     def cost(vector: Array) -> float:
-        noise = {i: _von_mises(_GRID_COSINES, vector[i]) for i in {cell[1] for cell in cells}}
+        noise = {
+            i: _von_mises(_GRID_COSINES, float(vector[i])) for i in {cell[1] for cell in cells}
+        }
         motor, total = _von_mises(_GRID_COSINES, vector[sigma_m]), 0.0
         for prior, sensory, shown, index, estimate in cells:
-            means = _posterior_means(noise[sensory], 0, vector[prior])
+            means = _posterior_means(noise[sensory], 0, float(vector[prior]))
             # Shared between the two nearest degrees, which keeps the cost continuous.
             below, rest = np.divmod(np.degrees(np.arctan2(*means.T[::-1])) + 180, 1)
             near, far = (motor[(below.astype(int) + step) % 360] for step in (0, 1))

@@ -26,7 +26,7 @@ from simulated_people import person
 _GENERATIONS = 100
 
 
-def _evolved(likelihood: Likelihood) -> float:
+def evolved(likelihood: Likelihood) -> float:
     """SciPy's optimiser shares only the likelihood and the scales with our search."""
     scales = Transform(likelihood.map.parameters)
     best = optimize.differential_evolution(
@@ -56,7 +56,7 @@ def compare(job: tuple[int, Sitting, list[str]], effort: int, record: str) -> li
                     "person": number,
                     "usual": usual.loglik,
                     "longer": longer.loglik,
-                    "evolved": _evolved(Likelihood(MODELS[name], sitting)),
+                    "evolved": evolved(Likelihood(MODELS[name], sitting)),
                     "converged": usual.converged,
                 }
             )

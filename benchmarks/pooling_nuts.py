@@ -101,7 +101,7 @@ def hierarchy(design: Regression, data: list[Array]) -> None:
     )
     latent = predictors @ coefficients + _offsets("deviation", len(person))
     if design.repeated:
-        latent += _offsets("stable", person.max() + 1)[person]
+        latent += _offsets("stable", int(person.max()) + 1)[person]
     numpyro.deterministic("latent", latent)
     numpyro.factor("trials", jax.vmap(log_likelihood)(latent, *data).sum())
 

@@ -30,7 +30,7 @@ def _competed(
     return compete(MODELS[job[0]], rivals, job[1], _design(trials), seed)
 
 
-def _agreement(own: pd.DataFrame) -> "pd.Series[float]":
+def _agreement(own: pd.DataFrame) -> pd.Series[float]:
     error = own["recovered"] - own["actual"]
     rho = own["actual"].corr(own["recovered"], method="spearman")
     return pd.Series({"rho": rho, "median_error": error.abs().median()})

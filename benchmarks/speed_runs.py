@@ -60,7 +60,7 @@ class Timed(NamedTuple):
     def jobs(self) -> int:
         return int(re.findall(r"of (\d+) steps", self.printed)[-1]) - 1  # but the target
 
-    def against(self, other: "Timed", work: str, target: float | None = None) -> Row:
+    def against(self, other: Timed, work: str, target: float | None = None) -> Row:
         return {
             "work": work,
             "seconds": self.seconds,
@@ -188,7 +188,7 @@ class Runs:
             }
         ]
 
-    def _every_feature(self, name: str, sizes: dict[str, int]) -> "pd.Series[float]":
+    def _every_feature(self, name: str, sizes: dict[str, int]) -> pd.Series[float]:
         folder = self.scratch / name
         run = self._run(name, speed_cohorts.with_every_feature(folder, self.seed, **sizes))
         check, notebook = _python(folder, *_COMMAND, "check"), _python(folder, "-c", _NOTEBOOK)

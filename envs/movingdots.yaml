@@ -2,16 +2,16 @@
 channels:
   - conda-forge
 dependencies:
-  - python=3.12
+  - python=3.14
   - arviz-stats=1.3.2
   - charset-normalizer=3.5.2
   - formulaic=1.2.2
   - jinja2=3.1.6
   - matplotlib-base=3.11.2
-  - numpy=2.4.6
+  - numpy=2.5.5
   - pandas=3.0.6
   - pyyaml=6.0.3
-  - scipy=1.17.1
+  - scipy=1.18.1
   - seaborn-base=0.13.2
   - pip
   - pip: # conda-forge lacks these versions

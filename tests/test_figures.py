@@ -46,7 +46,7 @@ def test_at_one_column_no_text_is_cut_off_or_covered(finished_run, monkeypatch):
         faults += [
             (name, t)
             for t, box in texts.items()
-            if not all(map(page.contains, *box.get_points().T))
+            if not all(map(page.contains, *box.get_points().T, strict=True))
         ]
         upright = {t: box.padded(-1) for t, box in texts.items() if t.get_rotation() % 90 == 0}
         faults += [

@@ -7,10 +7,11 @@ import pytest
 
 import movingdots as md
 from helpers import ROOT
-from movingdots.data.sitting import Design
+from movingdots.data.sitting import Design, Sitting
 from movingdots.errors import InputError
 from movingdots.likelihood.likelihood import log_likelihood
 from movingdots.models import MODELS, available_models, rivals
+from movingdots.models.trials import Trials
 from movingdots.simulation.design import PAPER
 from settings_of_models import anywhere_in_bounds, scattered_trials, unanswered
 
@@ -89,6 +90,18 @@ def test_a_data_frame_is_read_with_its_columns_for_by_and_for_models():
     assert scaled.parameters == pytest.approx({"sigma": 10, "power": -1}, rel=0.15)
     assert by_level.parameters["sigma_sens[0.1]"] > by_level.parameters["sigma_sens[0.2]"]
     assert len(md.plot(sitting, scaled, by_level).axes[0].lines) >= 2
+
+
+@pytest.mark.parametrize("gap", ["", "NA", "n/a", "null"])
+def test_a_gap_in_a_column_of_numbers_is_nan_but_in_one_of_text_stays_text(gap):
+    columns = {
+        "size": np.array(["0,5", gap, "2"], object),
+        "site": np.array(["EU", gap, "1"], object),
+    }
+    sitting = replace(Sitting.of(np.zeros(3), np.zeros(3), 5, PAPER), columns=columns)
+    trials = Trials(sitting, np.arange(3))
+    np.testing.assert_array_equal(trials["size"], [0.5, np.nan, 2])
+    assert list(trials["site"]) == ["EU", gap, "1"]
 
 
 @pytest.mark.parametrize(

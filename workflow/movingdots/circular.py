@@ -82,6 +82,6 @@ def von_mises_peak(sigma: Array | float) -> Array:
     return 1 / (TAU * special.i0e(concentration(sigma)))
 
 
-def von_mises(angle: ArrayLike, sigma: Array | float) -> Array:
+def von_mises(angle: Array | float, sigma: Array | float) -> Array:
     """V(angle; 0, σ): the density per radian, with κ = 1/σ²."""
     return von_mises_peak(sigma) * np.exp(concentration(sigma) * (np.cos(angle) - 1))

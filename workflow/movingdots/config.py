@@ -110,7 +110,7 @@ def _merged(defaults: Settings, own: Mapping[str, Any]) -> Settings:
     return merged
 
 
-def _explain(error: "jsonschema.ValidationError") -> str:
+def _explain(error: jsonschema.ValidationError) -> str:
     where = [str(key) for key in error.absolute_path]
     if error.validator == "additionalProperties" or "propertyNames" in error.schema_path:
         schema: Any = error.schema

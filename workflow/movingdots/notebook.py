@@ -81,7 +81,7 @@ def simulate(
     return sittings.simulate(chosen, parameters, like, rng)
 
 
-def plot(responses: Sitting, *fits: Fit) -> "Figure":
+def plot(responses: Sitting, *fits: Fit) -> Figure:
     """The estimates at each direction, with each fit's density over them."""
     from movingdots.figures.responses import responses_and_fit  # seaborn is slow to import
 

@@ -29,10 +29,10 @@ _ENVIRONMENT = dict.fromkeys(_THREADS, "1") | {
 _LIFELINE, _HELD_OPEN = os.pipe()
 # More workers than processors would only slow each other down.
 _PROCESSORS = Semaphore(int(os.environ.get("SLURM_CPUS_ON_NODE") or os.cpu_count() or 1))
-_IDLE: dict[str, list["subprocess.Popen[str]"]] = defaultdict(list)
+_IDLE: dict[str, list[subprocess.Popen[str]]] = defaultdict(list)
 
 
-def _start(python: str) -> "subprocess.Popen[str]":
+def _start(python: str) -> subprocess.Popen[str]:
     return subprocess.Popen(
         [python, SCRIPTS / "worker.py", str(_LIFELINE)],
         stdin=subprocess.PIPE,

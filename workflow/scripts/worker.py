@@ -96,7 +96,7 @@ def _run(request: dict[str, Any]) -> dict[str, Any]:
         except InputError as error:
             print(f"Error: {error}", file=sys.stderr)
             return {"error": str(error), "refused": True}
-        except (Exception, SystemExit):
+        except Exception, SystemExit:
             traceback.print_exc()
             return {"error": traceback.format_exc()}
     return assignment.reply()

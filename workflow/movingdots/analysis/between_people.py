@@ -28,13 +28,13 @@ class _Outcome(NamedTuple):
 
     name: str
     visit: str | None
-    values: "pd.Series[float]"
-    flags: "pd.Series[str]"
+    values: pd.Series[float]
+    flags: pd.Series[str]
     family: int
     """How many outcomes are corrected together, at one visit."""
 
     @property
-    def unflagged(self) -> "pd.Series[float]":
+    def unflagged(self) -> pd.Series[float]:
         return self.values.where(self.flags.isna())
 
 
@@ -53,7 +53,7 @@ def _table(rows: list[dict[str, Any]], plan: Plan, *tests: str) -> pd.DataFrame:
     return table.assign(**{f"{p}_bonferroni": bonferroni(table[p], table["tests"]) for p in tests})
 
 
-def _disagree(table: pd.DataFrame, *tests: str) -> "pd.Series[bool]":
+def _disagree(table: pd.DataFrame, *tests: str) -> pd.Series[bool]:
     significant = table[[f"{p}_bonferroni" for p in tests]] < SIGNIFICANCE
     return significant.any(axis=1) & ~significant.all(axis=1)
 
@@ -79,7 +79,7 @@ def correlations_table(study: Study, outcomes: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def _overall_test(samples: list["pd.Series[float]"]) -> tuple[float, float]:
+def _overall_test(samples: list[pd.Series[float]]) -> tuple[float, float]:
     """Kruskal and Wallis's H and p, or for two groups the rank sum's p."""
     samples = [sample for sample in samples if sample.count()]
     return (np.nan, rank_sum(*samples).p) if len(samples) == 2 else kruskal_wallis(samples)[1:]

@@ -35,7 +35,7 @@ def _single_directions(shown: pd.Series, count: int) -> pd.Series:
     if count == 1:
         chosen = [shown.quantile(_FAR_QUANTILE, interpolation="nearest")]
     else:
-        chosen = distinct[np.linspace(0, len(distinct) - 1, count).round().astype(int)]
+        chosen = distinct[np.linspace(0, len(distinct) - 1, count).round().astype(int)].tolist()
     return shown.where(shown.isin(chosen))
 
 

@@ -37,7 +37,7 @@ def outcomes_table(
     return table.assign(flag=table["flag"].where(np.isfinite(table["value"])))
 
 
-def flag_summary(flags: "pd.Series[str]") -> dict[str, Any]:
+def flag_summary(flags: pd.Series[str]) -> dict[str, Any]:
     """How many estimates are flagged, and for what."""
     return {"flagged": flags.count(), "flags": " or ".join(sorted(set(flags.dropna()))) or None}
 

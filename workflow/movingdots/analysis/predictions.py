@@ -38,7 +38,7 @@ def _error_densities(
     """A grid of errors, their density in each cell, and p(seen) there."""
     # No detail is finer than the motor noise, so two points to its σ are enough.
     needed = 2 * sitting.design.period / np.nan_to_num(fit.sigma_m, nan=1)
-    points = _GRIDS[min(_GRIDS.searchsorted(needed), len(_GRIDS) - 1)]
+    points = int(_GRIDS.take(_GRIDS.searchsorted(needed), mode="clip"))
     return mean_densities(model, fit.parameters, sitting, cells, points, errors=True)
 
 

@@ -42,7 +42,7 @@ class _Accumulator:
         self.end = int(trials["trial"].max())
         self.points = np.arange(step, self.end + 1, step)
 
-    def totals(self, trials: pd.DataFrame, values: "pd.Series | Array") -> tuple[Array, Array]:
+    def totals(self, trials: pd.DataFrame, values: pd.Series | Array) -> tuple[Array, Array]:
         """Sums and counts. There is one more column than points: the whole run."""
         values = np.asarray(values, float)
         known = ~np.isnan(values)
@@ -53,7 +53,7 @@ class _Accumulator:
         np.add.at(counts, (person, point), 1)
         return sums.cumsum(axis=1), counts.cumsum(axis=1)
 
-    def means(self, trials: pd.DataFrame, values: "pd.Series | Array") -> Array:
+    def means(self, trials: pd.DataFrame, values: pd.Series | Array) -> Array:
         return _quotient(*self.totals(trials, values))
 
     def frequent_and_other(self, trials: pd.DataFrame, column: str) -> tuple[Array, Array]:

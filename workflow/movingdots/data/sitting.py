@@ -58,7 +58,7 @@ class Sitting:
         design: Design,
         simulated: bool = False,
         high_contrast_errors: Array | tuple[()] = (),
-    ) -> "Sitting":
+    ) -> Sitting:
         """From scored trials alone, where no estimate means NO DOTS.
 
         High-contrast trials with these errors follow them.
@@ -90,7 +90,7 @@ class Sitting:
             return self.scored & ~np.isnan(self.detected)
         return self.scored & self.seen & ~np.isnan(self.direction)
 
-    def first(self, count: int) -> "Sitting":
+    def first(self, count: int) -> Sitting:
         """Cut short after so many trials."""
         arrays: dict[str, Any] = {
             name: value[:count]
@@ -107,7 +107,7 @@ class Sitting:
         path.write_text(json.dumps(record, default=np.ndarray.tolist), encoding="utf-8")
 
     @classmethod
-    def load(cls, path: Path | str) -> "Sitting":
+    def load(cls, path: Path | str) -> Sitting:
         record = json.loads(Path(path).read_text(encoding="utf-8"))
         design = record["design"]
         record["design"] = Design(

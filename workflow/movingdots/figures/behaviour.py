@@ -31,7 +31,7 @@ _ANSWERS = {"seen": "No stimulus: seen", "unseen": "No stimulus: unseen"}
 _SPREAD = 0.025  # of the axis, over which curves are set aside so that no error bar hides another
 
 
-def _everyone(rows: pd.DataFrame) -> "pd.Series[bool]":
+def _everyone(rows: pd.DataFrame) -> pd.Series[bool]:
     return (rows["split"] == "all") & (rows["level"] == "all")
 
 

@@ -64,7 +64,7 @@ class Labels:
     def of_level(self, column: str, level: str) -> str:
         return f"{self._shown(column)} {self._shown(level)}"
 
-    def of_panel(self, panel: "Panel") -> tuple[str, str]:
+    def of_panel(self, panel: Panel) -> tuple[str, str]:
         """The title and the x label of some of a sitting's responses."""
         shown = " to ".join(directions([angle]) for angle in panel.directions)
         title = self.of_level(*panel.level) if panel.level else f"Shown {shown}"

@@ -89,7 +89,7 @@ class Style:
 
         try:
             return list(sns.color_palette(wanted).as_hex())
-        except (ValueError, KeyError, TypeError, IndexError):
+        except ValueError, KeyError, TypeError, IndexError:
             raise InputError(
                 f"figures.palette: {wanted!r} is neither the name of a seaborn palette, such as "
                 "colorblind or Set2, nor a list of colours, such as [navy, '#d55e00']. "

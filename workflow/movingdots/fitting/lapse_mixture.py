@@ -39,7 +39,7 @@ class _Stack(NamedTuple):
     sin: Array
     share: Array
 
-    def take(self, cells: Array) -> "_Stack":
+    def take(self, cells: Array) -> _Stack:
         return _Stack(*(each.take(cells, axis=1) for each in self))
 
 

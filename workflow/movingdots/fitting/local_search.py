@@ -80,7 +80,7 @@ class LocalSearches:
     """As in `Slopes`, at `point`."""
 
     @classmethod
-    def starting(cls, points: Array, slopes: Slopes) -> "LocalSearches":
+    def starting(cls, points: Array, slopes: Slopes) -> LocalSearches:
         count, size = points.shape
         return cls(
             points,
@@ -99,10 +99,10 @@ class LocalSearches:
     def __len__(self) -> int:
         return len(self.point)
 
-    def __getitem__(self, rows: Array) -> "LocalSearches":
+    def __getitem__(self, rows: Array) -> LocalSearches:
         return LocalSearches(*(field[rows] for field in vars(self).values()))
 
-    def __add__(self, other: "LocalSearches") -> "LocalSearches":
+    def __add__(self, other: LocalSearches) -> LocalSearches:
         return LocalSearches(
             *map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True))
         )

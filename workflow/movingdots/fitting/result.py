@@ -55,12 +55,12 @@ class Fit:
         path.write_text(text + "\n", encoding="utf-8")
 
     @classmethod
-    def load(cls, path: Path | str) -> "Fit":
+    def load(cls, path: Path | str) -> Fit:
         try:
             record = json.loads(Path(path).read_text(encoding="utf-8"))
             own = record["parameters"]
             for numbers, names in [(record, ["sigma_m", "loglik", "bic"]), (own, own)]:
                 numbers.update({name: math.nan for name in names if numbers[name] is None})
             return cls(**{f.name: record[f.name] for f in fields(cls) if f.name in record})
-        except (ValueError, KeyError, TypeError):
+        except ValueError, KeyError, TypeError:
             raise InputError(f"{path}: not a whole fit. Delete it, and run again.") from None

@@ -101,7 +101,7 @@ def across(objective: Objective, base: Array, varied: Array, effort: int) -> Arr
 def blind(objective: Objective, batch: range) -> Array:
     """Points from all over the cube, whatever their height."""
     count = max(1, _start_count(objective) * 2 // 5)
-    points = evenly_spread(batch, count, objective.kin.max() + 1)[:, objective.kin]
+    points = evenly_spread(batch, count, int(objective.kin.max()) + 1)[:, objective.kin]
     if objective.local.any():
         points[::2] = objective.profiled(points[::2], _local_levels(objective))[0]
     return points

@@ -63,7 +63,7 @@ def check_density(model: Model, sitting: Sitting) -> None:
     rows = np.flatnonzero(sitting.fitted())[:_TRIALS_CHECKED]
     if not len(rows):
         return
-    likelihood = Likelihood(model, sitting.first(rows[-1] + 1))
+    likelihood = Likelihood(model, sitting.first(int(rows[-1]) + 1))
     low, high = likelihood.map.bounds
     shares = np.random.default_rng(0).uniform(-0.3, 1.3, (_SETTINGS_CHECKED, len(low))).clip(0, 1)
     vectors = np.vstack([likelihood.map.typical, low, high, low + (high - low) * shares])

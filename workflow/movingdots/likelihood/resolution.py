@@ -25,7 +25,7 @@ class Resolution:
     @classmethod
     def of(
         cls, stimuli: Stimuli, sigma_m: float, refinement: int, uniform_lapses: bool
-    ) -> "Resolution":
+    ) -> Resolution:
         if refinement == GLANCE:
             return cls(stimuli, sigma_m, 0.6, 1e-3 if uniform_lapses else 1e-9)
         if refinement == ROUGH:

@@ -19,7 +19,7 @@ Values = Mapping[str, Array]
 class Nesting(NamedTuple):
     """A smaller model, and how to write its parameters as the larger one's."""
 
-    model: "Model"
+    model: Model
     embed: Callable[[Values, Trials], Values]
     """Returns the parameters that the smaller model lacks or names otherwise."""
 
@@ -74,7 +74,7 @@ class Model:
             return "it needs a small set of directions"
         return self.needs(design)
 
-    def contained(self, design: Design) -> "Model | None":
+    def contained(self, design: Design) -> Model | None:
         """The largest model within this one that makes sense for the design."""
         if self.contains is None:
             return None

@@ -14,13 +14,13 @@ class Distribution:
     __array_ufunc__ = None
 
     @property
-    def terms(self) -> "tuple[tuple[Array | float, Distribution], ...]":
+    def terms(self) -> tuple[tuple[Array | float, Distribution], ...]:
         return ((1.0, self),)
 
-    def __rmul__(self, weight: Array | float) -> "Mixture":
+    def __rmul__(self, weight: Array | float) -> Mixture:
         return Mixture(tuple((weight * own, term) for own, term in self.terms))
 
-    def __add__(self, other: "Distribution") -> "Mixture":
+    def __add__(self, other: Distribution) -> Mixture:
         return Mixture(self.terms + other.terms)
 
 

@@ -45,7 +45,7 @@ class Parameter:
             return letter + (f"_{{{tail.replace('_', ',')}}}" if tail else "")
         return r"\mathrm{" + self.name.replace("_", r"\ ") + "}"
 
-    def named(self, name: str, meaning: str) -> "Parameter":
+    def named(self, name: str, meaning: str) -> Parameter:
         return replace(self, name=name, meaning=meaning)
 
 

@@ -19,7 +19,7 @@ class TwoModes(Distribution):
     sigma_exp: Array
 
     @classmethod
-    def symmetric(cls, theta_exp: Array, sigma_exp: Array) -> "TwoModes":
+    def symmetric(cls, theta_exp: Array, sigma_exp: Array) -> TwoModes:
         return cls(theta_exp, -theta_exp, np.full_like(theta_exp, 0.5), sigma_exp)
 
     @property

@@ -76,7 +76,7 @@ class Trials:
         """+1 or −1 for the half of the circle that was shown; 0 between the halves."""
         return np.sign(np.round(np.sin(self.direction), 9))
 
-    def supposing(self, estimate: Array) -> "Trials":
+    def supposing(self, estimate: Array) -> Trials:
         """The same trials and the same past, had each been answered so."""
         other = copy(self)
         vars(other)["estimate"] = estimate

@@ -34,7 +34,7 @@ def of_path(path: str | Path) -> str | None:
         # File managers leave hidden files wherever they look.
         inside = sorted(each for each in Path(path).iterdir() if not each.name.startswith("."))
         return of_bytes(*(os.fsencode(f"{each.name} {of_path(each)}") for each in inside))
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         return None
 
 
@@ -61,7 +61,7 @@ def _source(path: Path) -> tuple[bytes, list[tuple[int, str]]]:
     text, imports = path.read_bytes(), []
     try:
         statements = ast.parse(text).body
-    except (SyntaxError, ValueError):
+    except SyntaxError, ValueError:
         statements = []  # whoever runs it will say where
     for node in _import_statements(statements):
         for alias in node.names:

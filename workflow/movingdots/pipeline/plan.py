@@ -104,5 +104,5 @@ class Plan:
         path.write_text(json.dumps(asdict(self), indent=2), encoding="utf-8")
 
     @classmethod
-    def load(cls, path: Path | str) -> "Plan":
+    def load(cls, path: Path | str) -> Plan:
         return cls(**json.loads(Path(path).read_text(encoding="utf-8")))

@@ -31,7 +31,7 @@ def lock(folder: Path) -> IO[str]:
     file = (folder / "work/lock").open("w")
     try:
         fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except (BlockingIOError, PermissionError):
+    except BlockingIOError, PermissionError:
         raise InputError(f"Another run is writing to {folder}. Wait for it to end.") from None
     return file
 
@@ -76,7 +76,7 @@ def _origin(folder: Path) -> dict[str, Any] | None:
     for path in (folder / _ORIGIN, folder / "work" / _ORIGIN):
         try:
             return json.loads(path.read_bytes())
-        except (FileNotFoundError, ValueError):
+        except FileNotFoundError, ValueError:
             continue
     return None
 
@@ -88,7 +88,7 @@ def is_known_owner(folder: Path, source: str | None) -> bool:
     return not (folder / "tables/exclusion.csv").exists() and not any(folder.glob("fits/*/*"))
 
 
-def _shows_in_results(folder: Path, study: "Study | None") -> bool:
+def _shows_in_results(folder: Path, study: Study | None) -> bool:
     """Without a record of their origin, a person's motor error identifies the results."""
     if study is None:
         return (folder / "data/truth.csv").exists()
@@ -104,7 +104,7 @@ def _shows_in_results(folder: Path, study: "Study | None") -> bool:
     )
 
 
-def check_owner(folder: Path, source: str | None, study: "Study | None") -> None:
+def check_owner(folder: Path, source: str | None, study: Study | None) -> None:
     """Refuses a folder whose results are of other people, read from another place."""
     if is_known_owner(folder, source):
         return
@@ -118,7 +118,7 @@ def check_owner(folder: Path, source: str | None, study: "Study | None") -> None
         )
 
 
-def claim(folder: Path, source: str | None, study: "Study") -> None:
+def claim(folder: Path, source: str | None, study: Study) -> None:
     """Marks the folder as this cohort's, and removes what its plan has dropped."""
     draft = folder / "work" / f"{_ORIGIN}.new"
     draft.write_text(json.dumps({"source": source, "people": study.signatures()}), encoding="utf-8")

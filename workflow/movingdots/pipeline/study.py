@@ -75,7 +75,7 @@ class Study:
     def _rows(self) -> dict[Key, slice]:
         """Of the included sittings. Each one's trials lie together."""
         starts = np.flatnonzero(self.all_trials["trial"] == 1).tolist()
-        places = map(slice, starts, [*starts[1:], len(self.all_trials)])
+        places = map(slice, starts, [*starts[1:], len(self.all_trials)], strict=True)
         keys = self.exclusion[self.plan.keys].itertuples(index=False, name=None)
         return dict(compress(zip(keys, places, strict=True), self.exclusion["included"]))
 

@@ -20,7 +20,7 @@ class WatchedSettings(Mapping[str, Any]):
     def __len__(self) -> int:
         return len(self._settings)
 
-    def __or__(self, changes: Mapping[str, Any]) -> "WatchedSettings":
+    def __or__(self, changes: Mapping[str, Any]) -> WatchedSettings:
         return WatchedSettings({**self._settings, **changes}, self._read)
 
     def __reduce__(self) -> tuple[type, tuple[dict[str, Any]]]:

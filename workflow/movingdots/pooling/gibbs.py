@@ -42,13 +42,8 @@ class Draws(NamedTuple):
             coefficients
         )
         spread = (self.stable + self.deviation).mean(axis=(0, 1))
-        return list(
-            map(
-                Normal,
-                rows @ centre,
-                spread + np.einsum("np,piqj,nq->nij", rows, doubt, rows, optimize=True),
-            )
-        )
+        doubts = np.einsum("np,piqj,nq->nij", rows, doubt, rows, optimize=True)
+        return list(map(Normal, rows @ centre, spread + doubts, strict=True))
 
 
 def _normal(precision: Array, linear: Array, rng: np.random.Generator) -> Array:

@@ -63,7 +63,7 @@ def first_aim(model: Model, sittings: Iterable[Sitting], fits: Sequence[Fit]) ->
 def next_aim(aim: Aim, samples: Sequence[Sample], seed: int) -> Aim:
     """From a short run on the samples so far."""
     rng = stream(seed, "pooling pilot", aim.round)
-    some = rng.permutation(len(samples))[:_PILOT_SITTINGS]
+    some = rng.permutation(len(samples))[:_PILOT_SITTINGS].tolist()
     sites = Sites([samples[i] for i in some], np.arange(len(some)))
     gibbs = Gibbs(sites, np.ones((len(some), 1)), aim.population, 4, rng)
     gibbs.run(_PILOT_SWEEPS)
@@ -111,7 +111,7 @@ class Pool:
         self._aim, self._evidence_of = aim, evidence_of
         self._people = pd.factorize(np.array([key[0] for key in samples], object))[0]
 
-    def improved(self, priors: Mapping[int, Normal]) -> "Pool":
+    def improved(self, priors: Mapping[int, Normal]) -> Pool:
         """A copy in which these sittings are sampled further, each for its own prior."""
         samples = dict(zip(self.keys, self.samples, strict=True))
         for i, prior in priors.items():

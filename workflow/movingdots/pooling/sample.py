@@ -105,7 +105,7 @@ class Sample:
         whole = Normal.of_mixture(weights, means, covariances)
         far = Normal(whole.mean, (1 + _FAR * (wider - 1)) ** 2 * whole.covariance)
         weights = np.append((1 - 2 * _DEFENSIVE) * weights, [_DEFENSIVE] * 2)
-        normals = [*map(Normal, means, wider**2 * covariances), far, prior]
+        normals = [*map(Normal, means, wider**2 * covariances, strict=True), far, prior]
         uniform = self._sobol.random(count).clip(1e-9, 1 - 1e-9)
         chosen = np.searchsorted(np.cumsum(weights), uniform[:, 0])
         roots = np.linalg.cholesky([normal.covariance for normal in normals])

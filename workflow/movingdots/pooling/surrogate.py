@@ -22,7 +22,7 @@ class Normal(NamedTuple):
     covariance: Array
 
     @classmethod
-    def of_mixture(cls, weights: Array, means: Array, covariances: Array) -> "Normal":
+    def of_mixture(cls, weights: Array, means: Array, covariances: Array) -> Normal:
         """With the same mean and covariance."""
         apart = means - (mean := weights @ means)
         return cls(mean, np.tensordot(weights, covariances, 1) + (weights * apart.T) @ apart)
@@ -33,7 +33,7 @@ class Normal(NamedTuple):
         scores = (points - self.mean) @ np.linalg.inv(lower).T
         return -np.einsum("ni,ni->n", scores, scores) / 2 - np.log(lower.diagonal()).sum()
 
-    def marginal(self, kept: Array) -> "Normal":
+    def marginal(self, kept: Array) -> Normal:
         return Normal(self.mean[kept], self.covariance[np.ix_(kept, kept)])
 
 
@@ -53,7 +53,7 @@ class Bells(NamedTuple):
     """(bell, dimension, dimension + 1)."""
 
     @classmethod
-    def around(cls, centre: Array, root: Array, height: float = 0) -> "Bells":
+    def around(cls, centre: Array, root: Array, height: float = 0) -> Bells:
         """One bell, whose precision is root.T @ root."""
         return cls(np.array([height]), np.column_stack([root, -root @ centre])[None])
 
@@ -80,7 +80,7 @@ class Bells(NamedTuple):
         masses = constant + (np.vecdot(linear, means) + np.linalg.slogdet(covariances)[1]) / 2
         return shares(masses)[1], means, covariances
 
-    def with_bell_at(self, point: Array, height: float, root: Array) -> "Bells":
+    def with_bell_at(self, point: Array, height: float, root: Array) -> Bells:
         new = Bells.around(point, root, height)
         return Bells(*map(np.concatenate, zip(self, new, strict=True)))
 

@@ -1,0 +1,37 @@
+"""The search's remedies, each on a simulated person whose maximum it takes to find."""
+
+import numpy as np
+import pytest
+
+import movingdots as md
+from global_search import evolved
+from movingdots.data.sitting import Design, Sitting
+from movingdots.fitting import maximum
+from movingdots.likelihood.likelihood import Likelihood
+from movingdots.models import MODELS
+from simulated_people import person
+
+
+@pytest.mark.parametrize(("model", "number"), [("BAYES", 15), ("BAYES_var", 28), ("ADD1", 46)])
+def test_a_twin_within_a_few_standard_errors_is_found(model, number):
+    sitting = person(number, 106)
+    assert md.fit(model, sitting).loglik > evolved(Likelihood(MODELS[model], sitting)) - 0.01
+
+
+@pytest.mark.parametrize(("model", "number"), [("BAYES", 10), ("SAMPLE", 12)])
+def test_scattered_responses_are_tried_as_noise_as_well_as_lapses(model, number):
+    sitting = person(number, 106)
+    assert md.fit(model, sitting).loglik > md.fit(model, sitting, effort=8).loglik - 0.01
+
+
+def test_locating_the_peaks_on_some_trials_gives_the_maximum_of_them_all(monkeypatch):
+    directions = np.random.default_rng(0).uniform(-180, 180, 2000)
+    blank = Sitting.of(directions, np.zeros(2000), 10, Design((), ()))
+    truth = {"theta_exp": 60, "sigma_exp": 25, "sigma_sens": 20, "alpha": 0.1}
+    sitting = md.simulate("BAYES", truth, like=blank)
+    fewer = maximum._thinned(Likelihood(MODELS["BAYES"], sitting), sitting)
+    assert fewer.scored.sum() < 1000
+    quick = md.fit("BAYES", sitting)
+    monkeypatch.setattr(maximum, "_thinned", lambda *arguments: None)
+    assert quick.n == 2000
+    assert quick.loglik == pytest.approx(md.fit("BAYES", sitting).loglik, abs=0.01)
