@@ -9,11 +9,11 @@ dependencies:
   - jinja2=3.1.6
   - matplotlib-base=3.11.2
   - numpy=2.5.5
-  - pandas=3.0.6
   - pyyaml=6.0.3
   - scipy=1.18.1
   - seaborn-base=0.13.2
   - pip
   - pip: # conda-forge lacks these versions
       - mat-io==1.0.2
+      - pandas==3.1.2
       - python-calamine==0.12.0

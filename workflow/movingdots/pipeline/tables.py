@@ -37,13 +37,8 @@ def write_table(table: pd.DataFrame, path: Path | str, simulated: bool) -> None:
 
 def read_table(path: Path | str) -> pd.DataFrame:
     """Keeps ids such as 007 and NA as they are."""
-    table = pd.read_csv(
-        path,
-        dtype=dict.fromkeys(_TEXT, str),
-        keep_default_na=False,
-        na_values=[""],
-        float_precision="round_trip",
-    )
+    text = dict.fromkeys(_TEXT, str)
+    table = pd.read_csv(path, dtype=text, keep_default_na=False, na_values=[""])
     return table.drop(columns="source", errors="ignore")
 
 
