@@ -36,6 +36,6 @@ class Round(NamedTuple):
 USUAL = (Round(1, RIVAL_GAP), Round(3), Round(6), Round(10))
 RUGGED = (Round(1, RIVAL_GAP), Round(3, 2), Round(6, 0.5), Round(10))
 """Near misses too are a sign of more to find."""
-CROWDED = (Round(2), Round(4))
+CROWDED = (Round(1), Round(5))
 """For each of several forms of a model that has rival peaks on any data, so that they are no
 sign of anything. Another form finds more than another round does."""
