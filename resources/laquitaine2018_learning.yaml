@@ -1,6 +1,8 @@
 # The people of laquitaine2018_switching.yaml, which says where to get them, under an observer
 # that learns its prior and is not told the blocks. The folds are the same in both runs.
-#   snakemake --cores 8 --configfile resources/laquitaine2018_learning.yaml
+# Pooling it takes long, so this asks for the held-out scores alone:
+#   snakemake --cores 8 results/laquitaine2018_learning/tables/cross_validation.csv \
+#     --configfile resources/laquitaine2018_learning.yaml
 cohort: laquitaine2018_learning
 trials: data/data01_direction4priors.csv
 columns:
