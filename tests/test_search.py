@@ -1,5 +1,7 @@
 """The search's remedies, each on a simulated person whose maximum it takes to find."""
 
+import gc
+
 import numpy as np
 import pytest
 
@@ -35,3 +37,16 @@ def test_locating_the_peaks_on_some_trials_gives_the_maximum_of_them_all(monkeyp
     monkeypatch.setattr(maximum, "_thinned", lambda *arguments: None)
     assert quick.n == 2000
     assert quick.loglik == pytest.approx(md.fit("BAYES", sitting).loglik, abs=0.01)
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_an_evaluation_leaves_no_arrays_waiting_for_the_collector(model):
+    likelihood = Likelihood(MODELS[model], person(0, 106))
+    likelihood(likelihood.map.typical[None])
+    gc.collect()
+    gc.disable()
+    try:
+        likelihood(likelihood.map.typical[None])
+        assert gc.collect() == 0
+    finally:
+        gc.enable()

@@ -76,7 +76,8 @@ def density(distribution: Distribution, sigma_m: Array, resolution: Resolution) 
                 return density(term.modes, sigma_m, resolution)
             case Percept(TwoModes(positive, negative), readout=Draw.MODE):
                 first = drawn_mode(term, resolution)
-                return first * of(VonMises(positive)) + (1 - first) * of(VonMises(negative))
+                modes = first * VonMises(positive) + (1 - first) * VonMises(negative)
+                return density(modes, sigma_m, resolution)
             case Percept():
                 return integrated(term, resolution, total, sigma_m)
         raise TypeError(term)

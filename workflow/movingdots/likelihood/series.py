@@ -102,27 +102,33 @@ def _percept(percept: Percept, resolution: Resolution) -> Array:
     return mean_moments(observer, resolution.stimuli.direction_index, resolution)
 
 
+def _term(term: Distribution, resolution: Resolution, known: dict[Percept, Array]) -> Array:
+    """Not a closure, which by calling itself would keep `known` until the collector next ran."""
+    match term:
+        case Uniform():
+            return resolution.k == 0
+        case VonMises(mean, sigma):
+            count = len(resolution.k)
+            return _point(mean, count) * (1 if sigma is None else bell(sigma, count))
+        case Halves():
+            return _halves(term, resolution)
+        case TwoModes():
+            return _two_modes(term, resolution)
+        case WhenSeen(percept, report):
+            seen = _term(percept, resolution, known)[..., :1].real
+            return seen * _term(report, resolution, known)
+        case Percept():
+            if term not in known:
+                known[term] = _percept(term, resolution)
+            return known[term]
+    raise TypeError(term)
+
+
 def moments(distribution: Distribution, resolution: Resolution) -> Array:
     """If the distribution has a decision in it, moment 0 is p(seen)."""
-    count, percepts = len(resolution.k), dict[Percept, Array]()
-
-    def of(term: Distribution) -> Array:
-        match term:
-            case Uniform():
-                return resolution.k == 0
-            case VonMises(mean, sigma):
-                return _point(mean, count) * (1 if sigma is None else bell(sigma, count))
-            case Halves():
-                return _halves(term, resolution)
-            case TwoModes():
-                return _two_modes(term, resolution)
-            case WhenSeen(percept, report):
-                return of(percept)[..., :1].real * of(report)
-            case Percept():
-                if term not in percepts:
-                    percepts[term] = _percept(term, resolution)
-                return percepts[term]
-        raise TypeError(term)
-
-    first, *rest = (np.asarray(weight)[..., None] * of(term) for weight, term in distribution.terms)
+    known: dict[Percept, Array] = {}
+    first, *rest = (
+        np.asarray(weight)[..., None] * _term(term, resolution, known)
+        for weight, term in distribution.terms
+    )
     return sum(rest, first)
