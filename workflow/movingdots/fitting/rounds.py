@@ -8,7 +8,7 @@ from movingdots.fitting.multistart import Peak
 
 SAME_HEIGHT, RIVAL_GAP = 0.005, 8
 
-# In log-likelihood a trial: responses with an SD of 25°, and of 40°.
+# In log-likelihood for each estimate: responses with an SD of 25°, and of 40°.
 SCATTERED, DIFFUSE = -0.6, -1
 EFFORT_IF_SCATTERED = 2
 """For a rugged model."""
