@@ -1,3 +1,4 @@
+import inspect
 import re
 from dataclasses import replace
 
@@ -151,3 +152,9 @@ def test_the_documented_built_in_model_needs_no_other_edit():
     responses = md.simulate(namespace["REVERSING"], truth, 10, trials=1000)
     found = md.fit(namespace["REVERSING"], responses)
     assert found.parameters["reversal"] == pytest.approx(0.2, abs=0.04)
+
+
+def test_a_notebook_can_show_the_signature_of_every_public_function():
+    functions = filter(inspect.isfunction, (getattr(md, name) for name in dir(md)))
+    signatures = {each.__name__: inspect.signature(each) for each in functions}
+    assert "responses" in signatures["plot"].parameters

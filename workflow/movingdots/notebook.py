@@ -81,7 +81,8 @@ def simulate(
     return sittings.simulate(chosen, parameters, like, rng)
 
 
-def plot(responses: Sitting, *fits: Fit) -> Figure:
+# Quoted, or inspect.signature would look for a name that only type checkers import.
+def plot(responses: Sitting, *fits: Fit) -> "Figure":  # noqa: UP037
     """The estimates at each direction, with each fit's density over them."""
     from movingdots.figures.responses import responses_and_fit  # seaborn is slow to import
 

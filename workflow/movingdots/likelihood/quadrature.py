@@ -91,10 +91,10 @@ def _learned(
     # Twice the usual e-folds, as the reach must not show in a numerical gradient.
     reach = stray(fields[-1].max(), max(resolution.negligible**2, NEGLIGIBLE_MOMENT))
     shown, used = trials.direction[some], int(2 * reach / step) + 2
-    first = ((shown - reach + np.pi) // step).astype(int)
     if 2 * used > count:  # it would save less than it costs
         outcome = learned_mean(x[0], trials, some, fields)
         return Quadrature(x, dx, unit(shown[None]), fields[-1], outcome)
+    first = ((shown - reach + np.pi) // step).astype(int)
     span = x[0].take(np.arange(first.min(), first.max() + used), mode="wrap")
     windows = sliding_window_view(learned_mean(span, trials, some, fields), used, axis=2)
     outcome = windows[:, np.arange(len(shown)), first - first.min()]
