@@ -50,3 +50,24 @@ def test_an_evaluation_leaves_no_arrays_waiting_for_the_collector(model):
         assert gc.collect() == 0
     finally:
         gc.enable()
+
+
+@pytest.mark.parametrize(
+    ("model", "number", "kind"),
+    [
+        ("BAYES", 50, "a twin with no lapses"),
+        ("BAYES_varmin", 36, "modes that part"),
+        ("ADD1_m", 52, "a mode that the guess rates hide"),
+        ("BAYES_pi", 40, "a mode across the axis"),
+    ],
+)
+def test_a_maximum_that_is_only_slightly_higher_is_found(model, number, kind):
+    sitting = person(number, 107)
+    assert md.fit(model, sitting).loglik > md.fit(model, sitting, effort=20).loglik - 0.01, kind
+
+
+def test_a_ridge_is_followed_to_where_dots_are_hardly_expected():
+    sitting = person(52, 107)
+    found = md.fit("BAYES_full", sitting)
+    assert found.parameters["b"] < 1e-3
+    assert found.loglik > evolved(Likelihood(MODELS["BAYES_full"], sitting)) - 0.01

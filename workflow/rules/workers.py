@@ -28,7 +28,7 @@ _ENVIRONMENT = dict.fromkeys(_THREADS, "1") | {
 # and the workers then end too.
 _LIFELINE, _HELD_OPEN = os.pipe()
 # More workers than processors would only slow each other down.
-_PROCESSORS = Semaphore(int(os.environ.get("SLURM_CPUS_ON_NODE") or os.cpu_count() or 1))
+_PROCESSORS = Semaphore(int(os.environ.get("SLURM_CPUS_ON_NODE") or os.process_cpu_count() or 1))
 _IDLE: dict[str, list[subprocess.Popen[str]]] = defaultdict(list)
 
 

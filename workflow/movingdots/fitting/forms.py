@@ -23,6 +23,8 @@ class Form(NamedTuple):
     """With none, it starts only from the best fit so far."""
     locate: Rewrite = dict
     """Gives its new parameters for a written setting. Any that it does not start as typical."""
+    suits: Callable[[Values], bool] = lambda best: True
+    """Whether it is worth a search, given the best written setting so far."""
 
 
 def form(

@@ -9,6 +9,7 @@ from movingdots.circular import Array
 from movingdots.data.sitting import Sitting
 from movingdots.fitting.cancellation import cancellation_forms
 from movingdots.fitting.forms import Form
+from movingdots.fitting.margins import across_the_axis, in_log_odds
 from movingdots.fitting.multistart import Peak
 from movingdots.fitting.objective import Objective
 from movingdots.fitting.rounds import EFFORT_IF_SCATTERED, RIVAL_GAP, RUGGED, SCATTERED, USUAL
@@ -28,15 +29,19 @@ class Maximum(NamedTuple):
 
 
 def _forms(own: ParameterMap, scattered: bool) -> list[Form]:
-    """The ways in which to search the model, with the written one last."""
-    model, forms = own.model, []
+    """The ways in which to search the model, in order."""
+    model = own.model
+    written = Form(model, rounds=RUGGED if model.rugged else USUAL)
     # A form's values could break the config's constraints.
-    if not (own.fixed or any(slot.entries for slot in own.slots)):
-        if model.ridges == "thresholds":
+    constrained = own.fixed or any(slot.entries for slot in own.slots)
+    match None if constrained else model.ridges:
+        case "thresholds":
             return [*threshold_forms(model), Form(model)]
-        if model.ridges == "cancellation" and scattered:
-            forms = cancellation_forms(model)
-    return [*forms, Form(model, rounds=RUGGED if model.rugged else USUAL)]
+        case "cancellation":
+            return [*cancellation_forms(model) * scattered, written, across_the_axis(model)]
+        case "log odds":
+            return [written, in_log_odds(model)]
+    return [written]
 
 
 class _Searched(NamedTuple):
@@ -75,11 +80,14 @@ def _searches(
     """Of each form in turn, starting also from the best so far. The highest comes first."""
     own, done = written.likelihood.map, list[_Searched]()
     for form in forms:
-        objective = written if form is forms[-1] else Objective(Likelihood(form.model, sitting))
-        theirs = objective.likelihood.map
-        usual = theirs.values(theirs.typical[None])
         # A global search that began at another form's best would give its own starts no chance.
         best = [] if form.rounds or not done else [done[0].at(done[0].top.point, own)]
+        if best and not form.suits(own.values(best[0][None])):
+            continue
+        as_written = form.model is own.model
+        objective = written if as_written else Objective(Likelihood(form.model, sitting))
+        theirs = objective.likelihood.map
+        usual = theirs.values(theirs.typical[None])
         vectors = [theirs.typical] * bool(form.rounds) + [
             theirs.flatten({**usual, **form.locate(own.values(seed[None]))})
             for seed in seeds + best
@@ -129,7 +137,9 @@ def global_maximum(
 def maximum_near(objective: Objective, sitting: Sitting, seeds: list[Array], effort: int) -> Array:
     """From the maxima of similar trials. Where those had rivals, there may be more anywhere."""
     own, rounds = objective.likelihood.map, USUAL[:1] if len(seeds) > 1 else ()
-    *others, written = _forms(own, scattered=False)
-    forms = [form for form in others if not form.rounds]
-    forms.append(written._replace(rounds=written.rounds and rounds))
+    forms = [
+        form._replace(rounds=form.rounds and rounds)
+        for form in _forms(own, scattered=False)
+        if form.model is own.model or not form.rounds
+    ]
     return _polished(_searches(objective, sitting, forms, seeds, effort), own, []).best.vector

@@ -14,8 +14,8 @@ _MOST_STEPS = 70
 _STALL_GAIN = 3e-4
 # A search is dropped when another has been higher this close by, in every coordinate, and with
 # like predictions: the squared differences of the trials' log-likelihoods sum to less than
-# this, plus the other's lead,
-_NEARBY, _ALIKE = 0.15, 0.2
+# this, plus the lead that the other would keep after its next step,
+_NEARBY, _ALIKE = 0.15, 0.1
 # of which only so much counts unless they are in the same place,
 _MOST_LEAD, _SAME_PLACE = 9, 0.03
 # or when it would still trail the best after many more spells like its last.
@@ -121,5 +121,6 @@ class Multistart:
         own, other = own[near], other[near]
         unlike = searches.sketch_ahead()[own] - self._sketches[other]
         most = np.where(distance[near] < _SAME_PLACE, np.inf, _MOST_LEAD)
-        alike = np.vecdot(unlike, unlike) < _ALIKE + np.minimum(lead[own, other], most)
+        lead_ahead = (lead[own, other] - searches.promise[own]).clip(0, most)
+        alike = np.vecdot(unlike, unlike) < _ALIKE + lead_ahead
         return np.bincount(own[alike], minlength=len(places)) > 0

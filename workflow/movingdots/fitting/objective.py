@@ -1,6 +1,8 @@
 """The log-likelihood over a unit cube, on which the search works."""
 
 from collections.abc import Callable
+from functools import cached_property
+from itertools import product
 
 import numpy as np
 from scipy.special import xlogy
@@ -10,9 +12,11 @@ from movingdots.fitting.local_search import Slopes
 from movingdots.fitting.transform import Transform
 from movingdots.likelihood.likelihood import Likelihood
 from movingdots.likelihood.resolution import GLANCE
-from movingdots.models.parameters import SIGMA_M
+from movingdots.models.parameters import ALPHA, SIGMA_M
 
 _STEP = 2e-6
+# About 7% and 65%. Scattered responses may be noise or lapses, and one hides the other.
+_LAPSE_LEVELS = (0.15, 0.6)
 SKETCH = 16
 """Sums of the trials' log-likelihoods under fixed, haphazard signs. The distance between two
 points' sums is about that between all their trials' (Johnson & Lindenstrauss 1984)."""
@@ -44,13 +48,16 @@ class Objective:
             ]
         )
         """The proportions that mix densities, in which the likelihood is concave."""
+        self.angle = np.array([p.kind == "angle" for p in own.parameters])
         self.motor = np.equal(names, SIGMA_M.name)
         self.local = np.array([p.per_distance is not None for p in own.parameters])
-        if self.local.any():
-            _, distance = np.unique(np.abs(own.trials.direction), return_inverse=True)
-            of_trial = distance[likelihood.stimulus_of_trial]
-            self._trial_distance = np.eye(distance.max() + 1)[of_trial]
-            self._parameter_distance = distance[own.affects.argmax(axis=1)]
+        lapse = self.mixing & np.equal(names, ALPHA.name)
+        self._profiled = self.local if self.local.any() else lapse
+        """Those that cost little to try at several levels."""
+        distance = np.abs(own.trials.direction) if self.local.any() else np.zeros(len(own.trials))
+        _, distance = np.unique(distance, return_inverse=True)
+        self._trial_distance = np.eye(distance.max() + 1)[distance[likelihood.stimulus_of_trial]]
+        self._parameter_distance = distance[own.affects.argmax(axis=1)]
 
     def per_estimate(self, height: float) -> float:
         """The log-likelihood of one, per radian of the full circle, less that of any detection."""
@@ -83,14 +90,21 @@ class Objective:
         variants = np.where(self._steps, levels[:, None, None], base)
         return self._summed(variants, refinement, lambda each: self._changes(each).sum(axis=2)).T
 
-    def profiled(self, points: Array, levels: Array) -> tuple[Array, Array]:
-        """The points with each direction's own parameters at their best level, and heights.
+    @cached_property
+    def _levels(self) -> Array:
+        """A row for each combination to try of the profiled parameters."""
+        families = sorted(set(self.family[self._profiled]))
+        each = np.linspace(0.07, 0.93, 7 if len(families) == 1 else 4)
+        rows = list(product(each if self.local.any() else _LAPSE_LEVELS, repeat=len(families)))
+        levels = np.zeros((len(rows) if families else 0, self.family.max() + 1))
+        levels[:, families] = rows
+        return levels[:, self.family]
 
-        `levels` has a row for each combination to try, and a column for each family.
-        """
-        if not self.local.any():
-            return points, self.likelihood(self.transform.vectors(points), GLANCE)
-        variants = np.where(self.local, levels[:, self.family], points[:, None])
+    def profiled(self, points: Array) -> tuple[Array, Array]:
+        """The points, with each direction's own parameters or else the lapse rate at the best of
+        a few levels, and their heights."""
+        others = np.where(self._profiled, self._levels, points[:, None])
+        variants = np.concatenate([points[:, None], others], axis=1)
         by_distance = self._summed(variants, GLANCE, lambda trials: trials @ self._trial_distance)
         best = by_distance.argmax(axis=1)[:, self._parameter_distance]
         chosen = np.take_along_axis(variants, best[:, None], axis=1)[:, 0]

@@ -14,9 +14,9 @@ EFFORT_IF_SCATTERED = 2
 """For a rugged model."""
 
 
-def least_starts(per_estimate: float) -> int:
-    """The share that any model gets. Such maxima lie far apart, and give no sign of each other."""
-    return 10 if per_estimate < DIFFUSE else 4 if per_estimate < SCATTERED else 1
+def least_starts(per_estimate: float, rugged: bool) -> int:
+    """The share that is spent in any case. Such maxima give no sign of each other."""
+    return 10 if rugged and per_estimate < DIFFUSE else 4 if per_estimate < SCATTERED else 1
 
 
 class Round(NamedTuple):

@@ -65,7 +65,8 @@ class Search:
                 searches.run(_PILOT_STEPS)
             searches.join(starts.screened(objective, searches.highest.point, batch))
             self._climb(searches, -np.inf, _SWEEPS, fineness=number)
-            owed = least_starts(objective.per_estimate(searches.highest.height))
+            per_estimate = objective.per_estimate(searches.highest.height)
+            owed = least_starts(per_estimate, objective.likelihood.model.rugged)
             if spent >= owed and not each.brought_news(searches.peaks, known):
                 break
             known = len(searches.peaks)

@@ -1,7 +1,6 @@
 """Where local searches begin. `effort` multiplies their number."""
 
 from functools import cache
-from itertools import product
 
 import numpy as np
 
@@ -15,7 +14,7 @@ _SWEEP_STEPS = 24
 _NEIGHBOURS = 10
 # In log-likelihood a trial. A neighbour that is further down seldom leads to a better peak.
 _DEEPEST_DIP = 0.3
-_FLANKS = np.array([-1.4, 1.4])  # in standard errors
+_FLANKS = np.array([-2.2, 2.2])  # in standard errors
 _LEAST_CURVATURE = 10  # keeps a standard error within a third of the cube
 
 
@@ -39,15 +38,6 @@ def _start_count(objective: Objective) -> int:
     return min(dimensions + 1, 10)
 
 
-def _local_levels(objective: Objective) -> Array:
-    """Combinations of the parameters that belong to single directions."""
-    families = sorted(set(objective.family[objective.local]))
-    each = np.linspace(0.07, 0.93, 7 if len(families) == 1 else 4)
-    levels = np.zeros((len(each) ** len(families), objective.family.max() + 1))
-    levels[:, families] = list(product(each, repeat=len(families)))
-    return levels
-
-
 def _hilltops(points: Array, heights: Array, count: int) -> Array:
     """The indices of points that are high, and far from any higher one."""
     order = np.argsort(-heights)[: 12 * count]
@@ -60,7 +50,7 @@ def _hilltops(points: Array, heights: Array, count: int) -> Array:
 
 
 def screened(objective: Objective, base: Array, batch: range) -> Array:
-    """The promising ones among many angles and widths, with the rest as in `base`.
+    """The promising ones among many angles and widths, with the rest as in `base` or profiled.
 
     Mixing proportions and motor noise cause few maxima of their own.
     """
@@ -75,7 +65,7 @@ def screened(objective: Objective, base: Array, batch: range) -> Array:
     # Overshooting puts some points next to the bounds, where many maxima lie.
     spread = np.clip(evenly_spread(batch, count, len(first)) * 1.1 - 0.05, 0.003, 0.997)
     points[:, varied] = spread[:, dimension]
-    points, heights = objective.profiled(points, _local_levels(objective))
+    points, heights = objective.profiled(points)
     # In shares, since comparing every pair would make a great effort cost its square.
     shares = np.array_split(np.arange(len(points)), -(-len(batch) // _BATCHES_COMPARED))
     places, wanted = points[:, varied][:, first], _start_count(objective)
@@ -103,7 +93,7 @@ def blind(objective: Objective, batch: range) -> Array:
     count = max(1, _start_count(objective) * 2 // 5)
     points = evenly_spread(batch, count, int(objective.kin.max()) + 1)[:, objective.kin]
     if objective.local.any():
-        points[::2] = objective.profiled(points[::2], _local_levels(objective))[0]
+        points[::2] = objective.profiled(points[::2])[0]
     return points
 
 
@@ -112,11 +102,17 @@ def neighbours(objective: Objective, base: Array, effort: int) -> Array:
     sweep = np.linspace(0, 1, _SWEEP_STEPS * min(effort, 4) + 1)
     heights = objective.sweeps(base, sweep)
     lines = np.where(np.eye(len(base), dtype=bool)[:, None], sweep[:, None], base)
+    if objective.local.any():
+        # Each direction's parameters suit the angle that they were fitted with, and so hide others.
+        for angle in np.flatnonzero(objective.angle & ~objective.local):
+            points, profile = objective.profiled(np.vstack([base, lines[angle]]))
+            lines = np.concatenate([lines, points[None, 1:]])
+            heights = np.vstack([heights, profile[1:] - profile[0]])
     padded = np.pad(heights, ((0, 0), (1, 1)), constant_values=-np.inf)
     tops = (heights > padded[:, :-2] + 1e-6) & (heights > padded[:, 2:] - 1e-6)
     # A parameter that has little effect here may have more once another one moves.
     tops[np.ptp(heights, axis=1) < 0.3] = np.isin(sweep, (0, 1))
-    tops &= np.abs(sweep - base[:, None]) > sweep[1] / 2
+    tops &= np.abs(lines - base).max(axis=2) > sweep[1] / 2
     tops &= heights > -_DEEPEST_DIP * effort * objective.likelihood.n
     return lines[tops][np.argsort(-heights[tops])[: _NEIGHBOURS * effort]]
 

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from movingdots.circular import TAU, Array, concentration, decay, harmonics, unit
+from movingdots.circular import TAU, Array, concentration, harmonics, unit
 
 # Gauss–Legendre panels end on the axes and the diagonals, where a prior may have a kink.
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(8)
@@ -13,10 +13,12 @@ _NODES, _WEIGHTS = (_NODES + 1) / 2, _WEIGHTS / 2
 # Takes a panel's values to the coefficients of u, u², … in their integral from its start.
 _POWERS = np.arange(1, len(_NODES) + 1)
 _INTEGRAL = np.linalg.inv(_NODES[:, None] ** (_POWERS - 1)).T / _POWERS
+_NODE_POWERS = _NODES ** _POWERS[:, None]
 # A step of Newton's this small leaves an error of about its square.
 _MOST_STEPS, _SETTLED = 30, 1e-4
 # Within this reach, in radians, the expected loss has one minimum.
 _NARROW = 0.5
+_LOG_ROUNDING = -36
 _OFFSETS = np.linspace(-np.pi, np.pi, 48, endpoint=False)
 
 
@@ -45,9 +47,12 @@ class GriddedPrior:
         within = np.einsum("oap,ap->oa", self._within[:, panel], along[:, None] ** _POWERS)
         return self._before[:, panel] + within
 
+    def cumulative_on_grid(self) -> Array:
+        return (self._before[..., None] + self._within @ _NODE_POWERS).reshape(self.mass.shape)
+
 
 def posterior_on_grid(log_mass: Array, code: Array, sigma_sens: Array, x: Array) -> Array:
-    """As (observer, measurement, angle). `code` and `x` are unit vectors.
+    """As (observer, measurement, angle), with a peak of 1. `code` and `x` are unit vectors.
 
     It is formed from logs, because a product of narrow densities underflows.
     """
@@ -55,9 +60,8 @@ def posterior_on_grid(log_mass: Array, code: Array, sigma_sens: Array, x: Array)
     terms = np.stack([kappa * code.real, kappa * code.imag, log_mass], axis=1)
     exponent = np.stack([x.real, x.imag, np.ones(x.shape)], axis=2) @ terms
     exponent -= exponent.max(axis=2, keepdims=True)
-    posterior = decay(exponent)
-    posterior *= 1 / posterior.sum(axis=2, keepdims=True)
-    return posterior
+    # Most of a narrow posterior is lost in rounding, and is spared its exponential.
+    return np.exp(exponent, out=np.zeros(exponent.shape), where=exponent > _LOG_ROUNDING)
 
 
 @cache
@@ -75,7 +79,7 @@ def least_loss(posterior: Array, theta: Array, power: int) -> Array:
     best = moments[1] / np.abs(moments[1])
     if power == 1:
         return best.reshape(posterior.shape[:-1])
-    terms = _loss_coefficients(power)[:, None] * moments.conj()
+    terms = _loss_coefficients(power)[:, None] * moments.conj() * (1 / moments[0].real)
     terms *= harmonics(best, power + 1)  # angles are now from the mean
     # The minimum is no further from the mean than the angle whose loss is the mean's.
     reach = np.arccos(1 - np.abs(terms.real.sum(axis=0)).clip(1e-16) ** (1 / power))

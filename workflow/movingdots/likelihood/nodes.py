@@ -113,3 +113,10 @@ def evenly(count: int) -> tuple[Array, Array]:
     """The midpoint rule on the whole circle, as unit vectors and weights of (1, node)."""
     x = unit((np.arange(count)[None] + 0.5) * (TAU / count) - np.pi)
     return x, np.full(x.shape, TAU / count)
+
+
+def evenly_between(low: float, high: float, reach: float, count: int) -> tuple[Array, Array]:
+    """Those nodes of `evenly` that are within reach of an arc."""
+    x, dx = evenly(count)
+    near = (x[0] * unit(-(low + high) / 2)).real >= math.cos(min((high - low) / 2 + reach, np.pi))
+    return x[:, near], dx[:, near]

@@ -19,16 +19,25 @@ from movingdots.circular import (
 from movingdots.likelihood.any_prior import GriddedPrior, least_loss, posterior_on_grid
 from movingdots.likelihood.batches import each_observer
 from movingdots.likelihood.learning import learned_mean
-from movingdots.likelihood.nodes import even_nodes_needed, evenly, nodes_needed, stray, whole_circle
+from movingdots.likelihood.nodes import (
+    even_nodes_needed,
+    evenly,
+    evenly_between,
+    nodes_needed,
+    stray,
+    whole_circle,
+)
 from movingdots.likelihood.posterior import Observer
 from movingdots.likelihood.resolution import Resolution
+from movingdots.models.encodings import even
 from movingdots.models.percepts import Percept
 from movingdots.models.priors import Formula, Learned, TwoModes
 from movingdots.models.readouts import CosineLoss, Draw
 
-# A posterior's standard deviations in one panel of its grid, where the prior is 2.75 times
-# its mean, as the steepest cardinal prior is.
-_WIDTHS_A_PANEL = 1.6
+# The narrowest width, so many times, makes one panel of a posterior's grid.
+_WIDTHS_A_PANEL = 3.2
+# An uneven encoding crowds angles together, so its panels are narrower by this much.
+_CROWDING = 2
 
 
 class Quadrature(NamedTuple):
@@ -43,7 +52,8 @@ class Quadrature(NamedTuple):
     """What is perceived, as (observer, node), or under a learned prior as (observer, stimulus,
     node) and of any length.
 
-    For a drawn angle it is the posterior over `theta`, and for a drawn mode the first's chance.
+    For a drawn angle it is the posterior over `theta`, up to a factor, and for a drawn mode the
+    first's chance.
     """
     theta: Array | None = None
 
@@ -57,6 +67,11 @@ class Quadrature(NamedTuple):
 
 def _posterior_width(sigma_exp: Array, sigma_sens: Array) -> Array:
     return (concentration(sigma_exp) + concentration(sigma_sens)) ** -0.5
+
+
+def _reach(sigma_sens: Array, resolution: Resolution) -> float:
+    """With twice the usual e-folds, as it must not show in a numerical gradient."""
+    return stray(sigma_sens.max(), max(resolution.negligible**2, NEGLIGIBLE_MOMENT))
 
 
 def _two_modes(
@@ -88,8 +103,7 @@ def _learned(
     Measurements and codes are then counted from the first of those.
     """
     (x, dx), trials, step = evenly(count), resolution.stimuli.trials, TAU / count
-    # Twice the usual e-folds, as the reach must not show in a numerical gradient.
-    reach = stray(fields[-1].max(), max(resolution.negligible**2, NEGLIGIBLE_MOMENT))
+    reach = _reach(fields[-1], resolution)
     shown, used = trials.direction[some], int(2 * reach / step) + 2
     if 2 * used > count:  # it would save less than it costs
         outcome = learned_mean(x[0], trials, some, fields)
@@ -109,26 +123,27 @@ def _formula(
     assert isinstance(formula, Formula)
     named = dict(zip(formula.values, values, strict=True))
     narrowest = min(np.min(width) for width in [sigma_sens, *(named[n] for n in formula.widths)])
-    panels = TAU / (_WIDTHS_A_PANEL * narrowest) * min(resolution.refinement, 4)
+    fineness = resolution.refinement * (1 if percept.encoding is even else _CROWDING)
+    panels = TAU / (_WIDTHS_A_PANEL * narrowest) * min(fineness, 8)
     if percept.readout is Draw.ANGLE:
         panels += min(len(resolution.k), moments_needed(narrowest / 3, resolution.negligible))
     prior = GriddedPrior(
         lambda theta: formula.shape(theta, **named), len(sigma_sens), 8 * int(panels // 8 + 1)
     )
-    (x, dx), shown = evenly(count), resolution.stimuli.trials.direction[some]
-    codes = [
-        unit(np.atleast_2d(percept.encoding(a, prior.cumulative(a)))) for a in (prior.theta, shown)
-    ]
+    shown = resolution.stimuli.trials.direction[some]
+    on_grid = unit(np.atleast_2d(percept.encoding(prior.theta, prior.cumulative_on_grid())))
+    code = np.atleast_2d(percept.encoding(shown, prior.cumulative(shown)))
+    x, dx = evenly_between(code.min(), code.max(), _reach(sigma_sens, resolution), count)
     log_mass = np.log(prior.mass + 1e-308)
 
     def posterior(nodes: Array) -> Array:
-        return posterior_on_grid(log_mass, codes[0], sigma_sens, nodes)
+        return posterior_on_grid(log_mass, on_grid, sigma_sens, nodes)
 
     if not isinstance(percept.readout, CosineLoss):
-        return Quadrature(x, dx, codes[1], sigma_sens, posterior(x), prior.theta)
-    parts = np.array_split(x, 1 + count * log_mass.size // 2_000_000, axis=1)
+        return Quadrature(x, dx, unit(code), sigma_sens, posterior(x), prior.theta)
+    parts = np.array_split(x, 1 + x.size * log_mass.size // 2_000_000, axis=1)
     best = [least_loss(posterior(part), prior.theta, percept.readout.power) for part in parts]
-    return Quadrature(x, dx, codes[1], sigma_sens, np.hstack(best))
+    return Quadrature(x, dx, unit(code), sigma_sens, np.hstack(best))
 
 
 _BY_PRIOR = {TwoModes: _two_modes, Learned: _learned, Formula: _formula}

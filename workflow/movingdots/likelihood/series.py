@@ -85,6 +85,7 @@ def quadrature_moments(quadrature: Quadrature, count: int) -> Array:
     held = min(count, len(theta) // 2)
     moments = np.zeros((*weights.shape[:2], count), complex)
     waves = np.ascontiguousarray(_point(theta, held))
+    weights /= (outcome @ np.ones(len(theta)))[:, None]
     moments[..., :held] = (weights @ outcome @ waves.view(float)).view(complex)
     return moments
 

@@ -56,8 +56,8 @@ class Model:
     """If so, no trial is very unlikely at an optimum, and the search can be rougher."""
     rugged: bool = False
     """Whether it can have so many maxima that it needs more starts."""
-    ridges: Literal["cancellation", "thresholds"] | None = None
-    """The module of `fitting/` that straightens the ridges on which some of its maxima lie."""
+    ridges: Literal["cancellation", "log odds", "thresholds"] | None = None
+    """How `fitting/` straightens the ridges on which some of its maxima lie."""
 
     in_paper: bool = False
     source: Path | None = None

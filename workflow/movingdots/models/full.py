@@ -36,7 +36,7 @@ def _detect_and_estimate(p: Values, maximising: bool) -> Distribution:
     return with_lapses(seen, p["alpha"], lapse=WhenSeen(seen, prior))
 
 
-@_detecting()
+@_detecting(ridges="log odds")
 def BAYES_full(trials: Trials, **p: Array) -> Distribution:
     """Infers both the direction and whether there were dots, and says DOTS as often as it
     believes in them."""
