@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from helpers import lab_trials, read_file, read_frame
+from helpers import lab_trials, read_file, read_frame, study_of
 from movingdots.data.exclusion import GUESSING
 from movingdots.errors import InputError
 from movingdots.pipeline import catalogue
@@ -198,3 +198,14 @@ def test_real_studies_are_read_whole_and_in_order(outside_data):
     path = outside_data / "pascucci2019/trials.csv"
     errors = read_file(path, design=ORIENTATIONS, columns=columns).trials["error"]
     assert errors.to_numpy() == pytest.approx(pd.read_csv(path)["err"])
+
+
+@pytest.mark.parametrize(("levels", "pooled"), [(17, True), (18, False)])
+def test_a_model_with_too_many_parameters_is_not_pooled_and_the_plan_says_why(
+    tmp_path, simulated, levels, pooled
+):
+    trials = simulated.trials.assign(block=np.arange(len(simulated.trials)) % levels)
+    by_block = {"sigma_sens": {"by": "block"}}
+    plan = study_of(tmp_path, trials, models=["BAYES"], parameters=by_block).plan
+    assert ("pooled" in plan.tables) == pooled
+    assert pooled or "BAYES has 21" in plan.why_left_out("pooled")

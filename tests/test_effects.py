@@ -17,7 +17,8 @@ from movingdots.pooling.predictors import refuse_collinear
 from movingdots.pooling.regression import Regression, sittings_table
 from movingdots.pooling.sample import Check, Sample
 from movingdots.pooling.scale import LatentScale
-from movingdots.pooling.surrogate import Normal
+from movingdots.pooling.sites import Sites
+from movingdots.pooling.surrogate import Bells, Normal
 from movingdots.statistics.reliability import icc_3_1
 
 # Away from its bounds, this parameter is its own latent value.
@@ -212,3 +213,12 @@ def test_an_interval_that_spans_the_bounds_is_not_converged(monkeypatch):
     found = effects_of(np.full(6, 0.5), 1e3, {"g": list("ababab")}, "g", ["a", "b"])
     assert found["upper"].item() - found["lower"].item() > 1.9
     assert found["verdict"].item() == verdicts.UNINFORMED and not found["converged"].item()
+
+
+def test_people_who_do_not_differ_leave_every_precision_within_the_reach_of_rounding():
+    rng, size = np.random.default_rng(0), 12
+    bells = [Bells.around(rng.normal(0.3, 0.02, size), np.eye(size) / 0.05) for _ in range(8)]
+    samples = [SimpleNamespace(informed=np.ones(size, bool), bells=each) for each in bells]
+    start = Normal(np.full(size, 0.3), np.eye(size) * 0.03**2)
+    draws = gibbs.Gibbs(Sites(samples, np.arange(8)), np.ones((8, 1)), start, 24, rng).run(500)
+    assert np.linalg.inv(draws.deviation).max() < 1e12

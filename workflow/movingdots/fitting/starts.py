@@ -15,6 +15,7 @@ _NEIGHBOURS = 10
 # In log-likelihood a trial. A neighbour that is further down seldom leads to a better peak.
 _DEEPEST_DIP = 0.3
 _FLANKS = np.array([-2.2, 2.2])  # in standard errors
+_MOST_RIDGES = 9
 _LEAST_CURVATURE = 10  # keeps a standard error within a third of the cube
 
 
@@ -124,7 +125,9 @@ def flanks(objective: Objective, peak: Array) -> Array:
     """
     [information] = objective.slopes(peak[None], GLANCE).information
     covariance = np.linalg.inv(information + _LEAST_CURVATURE * np.eye(len(peak)))
-    moves = (covariance / np.sqrt(covariance.diagonal())[:, None])[
-        ~(objective.mixing & objective.local)
-    ]
+    errors = np.sqrt(covariance.diagonal())
+    # With many levels there are too many to try. Shared parameters come first, then the least sure.
+    order = np.lexsort([-errors, np.bincount(objective.kin)[objective.kin]])
+    moved = order[~(objective.mixing & objective.local)[order]][:_MOST_RIDGES]
+    moves = covariance[moved] / errors[moved, None]
     return (peak + _FLANKS[:, None, None] * moves).reshape(-1, len(peak)).clip(0, 1)

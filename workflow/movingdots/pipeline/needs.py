@@ -17,6 +17,7 @@ from movingdots.fitting import TRIALS_PER_PARAMETER
 from movingdots.models import free_parameters
 from movingdots.pipeline.chosen_models import ChosenModels
 from movingdots.pipeline.predictors import Predictors
+from movingdots.pooling import MOST_PARAMETERS
 from movingdots.statistics import MIN_PAIRS
 
 Needs = dict[str, str | None]
@@ -119,11 +120,13 @@ def needs_of_pooling(
     name = models.pooled.name
     if name not in models.fitted:
         return {"pooling": models.unsupported.get(name, f"{name} is not among the config's models")}
-    least = TRIALS_PER_PARAMETER * len(free_parameters(models.pooled, design, motor_known))
-    counts = seen(settled(low_contrast(trials))).groupby(keys_of(trials)).size()
-    people = (counts >= least).groupby("participant").any().sum()
-    if not least:
+    count = len(free_parameters(models.pooled, design, motor_known))
+    if not count:
         return {"pooling": f"the config fixes every parameter of {name}"}
+    if count > MOST_PARAMETERS:
+        return {"pooling": f"pooling takes {MOST_PARAMETERS} parameters, and {name} has {count}"}
+    trial_counts = seen(settled(low_contrast(trials))).groupby(keys_of(trials)).size()
+    people = (trial_counts >= TRIALS_PER_PARAMETER * count).groupby("participant").any().sum()
     return _judged(
         {"pooling": (people >= MIN_PAIRS, f"pooling needs {MIN_PAIRS} people with a {name} fit")}
     )

@@ -6,3 +6,5 @@ visits then costs no further likelihood: `gibbs` samples it, and `posterior` rea
 """
 
 ROUNDS = 3
+MOST_PARAMETERS = 20
+"""With more, a sitting's sample takes a hundred times as long as with five, and fails its check."""

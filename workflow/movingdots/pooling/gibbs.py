@@ -11,6 +11,7 @@ Arrays that have a value for each sitting or person end in the axes (chain, sitt
 from typing import NamedTuple
 
 import numpy as np
+from scipy.linalg import lapack
 
 from movingdots.circular import Array
 from movingdots.pooling.sites import Sites, integrated
@@ -21,6 +22,9 @@ from movingdots.pooling.surrogate import Normal
 INTERCEPT_MEAN, INTERCEPT_SD, COEFFICIENT_SD = 0.5, 0.25, 0.2
 # Each SD is half a Student's t, and correlations lean a little to zero (Huang & Wand 2013).
 SD_SCALE, SD_FREEDOM = 0.1, 4
+# A stretch that would take an SD below this is refused. Beside its precision, the data's would be
+# lost in rounding.
+_LEAST_SD = 1e-5
 
 
 class Draws(NamedTuple):
@@ -48,8 +52,35 @@ class Draws(NamedTuple):
 
 def _normal(precision: Array, linear: Array, rng: np.random.Generator) -> Array:
     """A draw for each chain."""
-    noise = np.matvec(np.linalg.cholesky(precision), rng.standard_normal(linear.shape))
-    return np.linalg.solve(precision, (linear + noise)[..., None])[..., 0]
+    lower = np.linalg.cholesky(precision)
+    noisy = linear + np.matvec(lower, rng.standard_normal(linear.shape))
+    return np.array([lapack.dpotrs(*each)[0] for each in zip(lower.mT, noisy, strict=True)])
+
+
+def _pairs(count: int) -> tuple[tuple[Array, Array], Array]:
+    """The upper triangle's indices, and each element's place among them."""
+    rows, columns = np.triu_indices(count)
+    places = np.empty((count, count), int)
+    places[rows, columns] = places[columns, rows] = np.arange(len(rows))
+    return (rows, columns), places
+
+
+class _JointPrecision:
+    """Σ over sittings of (predictors ⊗ predictors) ⊗ precision, from the distinct products alone.
+
+    With many visits it is most of a sweep's work.
+    """
+
+    def __init__(self, predictors: Array, size: int) -> None:
+        (first, second), of_predictors = _pairs(predictors.shape[1])
+        self._products = predictors[:, first] * predictors[:, second]
+        self._upper, of_parameters = _pairs(size)
+        places = of_parameters[:, None] * len(first) + of_predictors[:, None, :, None]
+        self._places = places.reshape(predictors.shape[1] * size, -1)
+
+    def __call__(self, precision: Array) -> Array:
+        sums = precision[self._upper].swapaxes(0, 1) @ self._products
+        return sums.reshape(len(sums), -1).take(self._places, axis=1)
 
 
 class _Spread:
@@ -80,6 +111,7 @@ class _Spread:
             np.einsum("icn,icn->ci", linear, offsets),
             rng,
         )
+        stretch[(weight.diagonal(0, 1, 2) * _LEAST_SD**2 > stretch**2).any(axis=1)] = 1
         self._scales = scales * np.abs(stretch)
         self.weight = weight / (stretch[:, None] * stretch[..., None])
         self.covariance = np.linalg.inv(self.weight)
@@ -99,7 +131,7 @@ class Gibbs:
     ) -> None:
         self._sites, self._predictors, self._rng = sites, predictors, rng
         size, (count, columns) = len(start.mean), predictors.shape
-        self._products = (predictors[:, :, None] * predictors[:, None]).reshape(count, -1)
+        self._joint = _JointPrecision(predictors, size)
         self._prior_weight = (
             np.repeat([INTERCEPT_SD, *[COEFFICIENT_SD] * (columns - 1)], size) ** -2
         )
@@ -121,13 +153,9 @@ class Gibbs:
 
     def _draw_means(self, precision: Array, linear: Array) -> Array:
         """Draws the coefficients and stable parts, from what is known of each sitting's mean."""
-        (size, chains, count), columns = linear.shape, self._predictors.shape[1]
-        joint = (precision.reshape(-1, count) @ self._products).reshape(
-            size, size, chains, columns, columns
-        )
-        joint = joint.transpose(2, 3, 0, 4, 1).reshape(chains, columns * size, -1) + np.diag(
-            self._prior_weight
-        )
+        (size, chains, _), columns = linear.shape, self._predictors.shape[1]
+        joint = self._joint(precision)
+        np.einsum("cii->ci", joint)[:] += self._prior_weight
         target = (linear @ self._predictors).transpose(1, 2, 0).reshape(
             chains, -1
         ) + self._prior_linear
@@ -138,7 +166,8 @@ class Gibbs:
             links = forward(lower, links.reshape(size, columns * size, chains, -1))
             links = links.transpose(2, 1, 0, 3).reshape(chains, columns * size, -1)
             push = forward(lower, self._sites.by_person(linear)).swapaxes(0, 1).reshape(chains, -1)
-            joint, target = joint - links @ links.mT, target - np.matvec(links, push)
+            joint -= links @ links.mT
+            target -= np.matvec(links, push)
         coefficients = _normal(joint, target, self._rng).reshape(chains, columns, size)
         self._means = coefficients.transpose(2, 0, 1) @ self._predictors.T
         if self._sites.repeated:

@@ -88,7 +88,8 @@ def advanced(
         for done in range(_MOST_EXTENSIONS):
             priors = _widened(population), population
             wanted = _wanted_draws(sample, aim)
-            if not (prior := next((p for p in priors if not sample.suffices(p, wanted)), None)):
+            lacking = (prior for prior in priors if not sample.suffices(prior, wanted))
+            if sample.spent or not (prior := next(lacking, None)):
                 break
             sample.extend(evidence(), prior, 2 ** (1 + done // 2))
             sample.refit(priors[0])

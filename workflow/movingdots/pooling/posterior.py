@@ -54,7 +54,7 @@ class Posterior:
             doubtful = {
                 int(i): prior
                 for i, prior in zip(regression.used, priors, strict=True)
-                if not self._pool.samples[i].check(prior).safe
+                if not (self._pool.samples[i].spent or self._pool.samples[i].check(prior).safe)
             }
             if not doubtful:
                 break

@@ -32,6 +32,8 @@ _SUPPORT, _COEFFICIENTS, _BELLS = 2, 320, (4, 14)
 # A further bell slows every regression, so it must have more to mend the more there are.
 _MISFIT_PER_BELL, _CLOSE_FIT, _POOR_FIT = 0.001, 0.006, 0.01
 _SMALL_ERROR = 0.06
+# What one sitting may cost. With some twenty parameters, more would take hours and seldom help.
+_MOST_POINTS, _MOST_COEFFICIENTS = 24_000, 1100
 
 
 class Check(NamedTuple):
@@ -141,6 +143,8 @@ class Sample:
 
     def _wants_a_bell(self, log_weights: Array) -> bool:
         count = len(self.bells.heights)
+        if (count + 1) * self._per_bell > _MOST_COEFFICIENTS:
+            return False
         if count < self._usual_bells:
             return self._misfit(log_weights) > min(count * _MISFIT_PER_BELL, _CLOSE_FIT)
         return count < 2 * self._usual_bells and self._error(log_weights) > _SMALL_ERROR
@@ -179,6 +183,10 @@ class Sample:
         mean, sd = population.mean.copy(), np.zeros(len(self.informed))
         mean[self.informed], sd[self.informed] = found.mean, np.sqrt(found.covariance.diagonal())
         return mean, sd
+
+    @property
+    def spent(self) -> bool:
+        return len(self.points) >= _MOST_POINTS
 
     def suffices(self, population: Normal, wanted_draws: float) -> bool:
         """Not if it is in doubt, or if more points would let more bells mend a poor fit."""
