@@ -2,6 +2,7 @@
 
 Every model is fitted to everyone. --laquitaine names that study's data file, to fit its people
 instead of simulated ones. --record names a file that keeps the rows, so a run can be resumed.
+--first skips the people before it, on whom the search was tuned.
 """
 
 import json
@@ -68,25 +69,33 @@ def compare(job: tuple[int, Sitting, list[str]], effort: int, record: str) -> li
 
 if __name__ == "__main__":
     chosen = common.options(
-        __doc__, people=200, effort=20, seed=107, models=",".join(MODELS), laquitaine="", record=""
+        __doc__,
+        people=200,
+        first=114,
+        effort=20,
+        seed=107,
+        models=",".join(MODELS),
+        laquitaine="",
+        record="",
     )
+    numbers = range(chosen.first, chosen.first + chosen.people)
     people = (
-        real_people(chosen.laquitaine)
+        dict(enumerate(real_people(chosen.laquitaine)))
         if chosen.laquitaine
-        else [person(number, chosen.seed) for number in range(chosen.people)]
+        else {number: person(number, chosen.seed) for number in numbers}
     )
+    design = next(iter(people.values())).design
     models = [
         name
         for name in chosen.models.split(",")
-        if not MODELS[name].unsupported(people[0].design)
-        and not (MODELS[name].detects and chosen.laquitaine)
+        if not MODELS[name].unsupported(design) and not (MODELS[name].detects and chosen.laquitaine)
     ]
     lines = Path(chosen.record).read_text().splitlines() if Path(chosen.record).is_file() else []
     rows = list(map(json.loads, lines))
     done = {(row["person"], row["model"]) for row in rows}
     jobs = [
         (number, sitting, [name for name in models if (number, name) not in done])
-        for number, sitting in enumerate(people)
+        for number, sitting in people.items()
     ]
     rows += common.on_all_cores(partial(compare, effort=chosen.effort, record=chosen.record), jobs)
     found = pd.DataFrame(rows)

@@ -58,6 +58,8 @@ def test_an_evaluation_leaves_no_arrays_waiting_for_the_collector(model):
         ("BAYES", 50, "a twin with no lapses"),
         ("BAYES_varmin", 36, "modes that part"),
         ("ADD1_m", 52, "a mode that the guess rates hide"),
+        ("ADD1_m", 94, "a rate beside a cliff"),
+        ("BAYES_varmin", 44, "more noise and fewer lapses"),
         ("BAYES_pi", 40, "a mode across the axis"),
     ],
 )

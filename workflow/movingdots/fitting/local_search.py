@@ -20,6 +20,8 @@ _MEMORY = 1.0
 _DAMPINGS = np.append(0, 2.0 ** np.arange(-9, 1))[:, None]
 _LEAST_SHARE = 0.2
 """One step leaves at least this share of the curvature along it."""
+_MOST_SURPRISE = 10
+"""It adds at most this multiple. A step off a cliff would otherwise halt the search for good."""
 HISTORY = 8
 
 
@@ -144,7 +146,9 @@ class LocalSearches:
         expected = _times(self.correction, step)
         square, met = np.vecdot(step, expected) + 1e-30, np.vecdot(step, fall)
         share = np.minimum((1 - _LEAST_SHARE) * square / np.maximum(square - met, 1e-30), 1)
-        fall = expected + share[:, None] * (fall - expected)
+        surprise = fall - expected
+        most = np.vecdot(expected, expected) / (np.vecdot(surprise, surprise) + 1e-30)
+        fall = expected + np.minimum(share, _MOST_SURPRISE * most**0.5)[:, None] * surprise
         updated = (
             self.correction
             - _outer(expected, square)

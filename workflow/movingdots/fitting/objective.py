@@ -15,8 +15,8 @@ from movingdots.likelihood.resolution import GLANCE
 from movingdots.models.parameters import ALPHA, SIGMA_M
 
 _STEP = 2e-6
-# About 7% and 65%. Scattered responses may be noise or lapses, and one hides the other.
-_LAPSE_LEVELS = (0.15, 0.6)
+# About 1%, 15% and 65%. Scattered responses may be noise or lapses, and one hides the other.
+_LAPSE_LEVELS = (0.05, 0.25, 0.6)
 SKETCH = 16
 """Sums of the trials' log-likelihoods under fixed, haphazard signs. The distance between two
 points' sums is about that between all their trials' (Johnson & Lindenstrauss 1984)."""
@@ -49,6 +49,7 @@ class Objective:
         )
         """The proportions that mix densities, in which the likelihood is concave."""
         self.angle = np.array([p.kind == "angle" for p in own.parameters])
+        self.noise = np.array([p.kind == "width" and not p.of_prior for p in own.parameters])
         self.motor = np.equal(names, SIGMA_M.name)
         self.local = np.array([p.per_distance is not None for p in own.parameters])
         lapse = self.mixing & np.equal(names, ALPHA.name)

@@ -66,7 +66,10 @@ def screened(objective: Objective, base: Array, batch: range) -> Array:
     # Overshooting puts some points next to the bounds, where many maxima lie.
     spread = np.clip(evenly_spread(batch, count, len(first)) * 1.1 - 0.05, 0.003, 0.997)
     points[:, varied] = spread[:, dimension]
-    points, heights = objective.profiled(points)
+    if objective.local.any() or len(batch) > 1:
+        points, heights = objective.profiled(points)
+    else:  # a first share is all that orderly responses get, and their lapse rate is plain
+        heights = objective.likelihood(objective.transform.vectors(points), GLANCE)
     # In shares, since comparing every pair would make a great effort cost its square.
     shares = np.array_split(np.arange(len(points)), -(-len(batch) // _BATCHES_COMPARED))
     places, wanted = points[:, varied][:, first], _start_count(objective)
@@ -103,12 +106,13 @@ def neighbours(objective: Objective, base: Array, effort: int) -> Array:
     sweep = np.linspace(0, 1, _SWEEP_STEPS * min(effort, 4) + 1)
     heights = objective.sweeps(base, sweep)
     lines = np.where(np.eye(len(base), dtype=bool)[:, None], sweep[:, None], base)
-    if objective.local.any():
-        # Each direction's parameters suit the angle that they were fitted with, and so hide others.
-        for angle in np.flatnonzero(objective.angle & ~objective.local):
-            points, profile = objective.profiled(np.vstack([base, lines[angle]]))
-            lines = np.concatenate([lines, points[None, 1:]])
-            heights = np.vstack([heights, profile[1:] - profile[0]])
+    # Each direction's parameters suit the angle that they were fitted with, and the lapse rate
+    # suits the noise. So they hide other maxima, unless they are profiled.
+    hidden = objective.angle if objective.local.any() else objective.noise & (effort > 1)
+    for parameter in np.flatnonzero(hidden)[:_MOST_RIDGES]:
+        points, profile = objective.profiled(np.vstack([base, lines[parameter]]))
+        lines = np.concatenate([lines, points[None, 1:]])
+        heights = np.vstack([heights, profile[1:] - profile[0]])
     padded = np.pad(heights, ((0, 0), (1, 1)), constant_values=-np.inf)
     tops = (heights > padded[:, :-2] + 1e-6) & (heights > padded[:, 2:] - 1e-6)
     # A parameter that has little effect here may have more once another one moves.
