@@ -16,5 +16,5 @@ van Doorn et al. 2018: "van Doorn J, Ly A, Marsman M, Wagenmakers E-J (2018). Ba
 Vehtari et al. 2021: "Vehtari A, Gelman A, Simpson D, Carpenter B, Bürkner P-C (2021). Rank-normalization, folding, and localization: an improved R-hat for assessing convergence of MCMC. Bayesian Analysis 16:667–718."
 Vehtari et al. 2024: "Vehtari A, Simpson D, Gelman A, Yao Y, Gabry J (2024). Pareto smoothed importance sampling. Journal of Machine Learning Research 25(72):1–58."
 Wei & Stocker 2015: "Wei X-X, Stocker AA (2015). A Bayesian observer model constrained by efficient coding can explain 'anti-Bayesian' percepts. Nature Neuroscience 18:1509–1517."
-Yu & Meng 2011: "Yu Y, Meng X-L (2011). To center or not to center: that is not the question. Journal of Computational and Graphical Statistics 20:531–570."
+Yu & Meng 2011: "Yu Y, Meng X-L (2011). To center or not to center: that is not the question. An ancillarity–sufficiency interweaving strategy (ASIS) for boosting MCMC efficiency. Journal of Computational and Graphical Statistics 20:531–570."
 Zhang & Luck 2008: "Zhang W, Luck SJ (2008). Discrete fixed-resolution representations in visual working memory. Nature 453:233–235."

@@ -68,8 +68,8 @@ def _cardinal_prior(p: Values, trials: Trials) -> Formula:
     on_screen=True,
 )
 def EFFICIENT(trials: Trials, **p: Array) -> Distribution:
-    """Expects the cardinal axes, spends its sensory precision around them, and reports the
-    angle that minimises a steep loss."""
+    """Expects the cardinal axes (Noel et al. 2021), spends its sensory precision around them,
+    and reports the angle that minimises a steep loss (Hahn and Wei 2024)."""
     percept = Percept(_cardinal_prior(p, trials), p["sigma_sens"], CosineLoss(4), efficient)
     return with_lapses(percept, p["alpha"])
 
