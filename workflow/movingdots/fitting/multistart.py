@@ -16,8 +16,8 @@ _STALL_GAIN = 3e-4
 # like predictions: the squared differences of the trials' log-likelihoods sum to less than
 # this, plus the lead that the other would keep after its next step,
 _NEARBY, _ALIKE = 0.15, 0.1
-# of which only so much counts unless they are in the same place,
-_MOST_LEAD, _SAME_PLACE = 9, 0.03
+# of which little counts unless they are in the same place, or the way to a twin would be barred,
+_MOST_LEAD, _SAME_PLACE = 2, 0.03
 # or when it would still trail the best after many more spells like its last.
 _SPELL_STEPS, _SPELLS, _MARGIN = 3, 12, 0.5
 _REMEMBERED = 500  # of the places that searches have been, the highest
