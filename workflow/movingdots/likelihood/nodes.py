@@ -118,5 +118,7 @@ def evenly(count: int) -> tuple[Array, Array]:
 def evenly_between(low: float, high: float, reach: float, count: int) -> tuple[Array, Array]:
     """Those nodes of `evenly` that are within reach of an arc."""
     x, dx = evenly(count)
-    near = (x[0] * unit(-(low + high) / 2)).real >= math.cos(min((high - low) / 2 + reach, np.pi))
+    near = np.cos(np.angle(x[0]) - (low + high) / 2) >= math.cos(
+        min((high - low) / 2 + reach, np.pi)
+    )
     return x[:, near], dx[:, near]
