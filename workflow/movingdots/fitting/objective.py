@@ -55,10 +55,6 @@ class Objective:
         lapse = self.mixing & np.equal(names, ALPHA.name)
         self._profiled = self.local if self.local.any() else lapse
         """Those that cost little to try at several levels."""
-        distance = np.abs(own.trials.direction) if self.local.any() else np.zeros(len(own.trials))
-        _, distance = np.unique(distance, return_inverse=True)
-        self._trial_distance = np.eye(distance.max() + 1)[distance[likelihood.stimulus_of_trial]]
-        self._parameter_distance = distance[own.affects.argmax(axis=1)]
 
     def per_estimate(self, height: float) -> float:
         """The log-likelihood of one, per radian of the full circle, less that of any detection."""
@@ -101,13 +97,27 @@ class Objective:
         levels[:, families] = rows
         return levels[:, self.family]
 
+    @cached_property
+    def _distances(self) -> tuple[Array, Array]:
+        """Which distance from the reference each trial has, as ones, and each parameter's."""
+        own = self.likelihood.map
+        distance = np.abs(own.trials.direction) if self.local.any() else np.zeros(len(own.trials))
+        _, distance = np.unique(distance, return_inverse=True)
+        of_trials = np.eye(distance.max() + 1)[distance[self.likelihood.stimulus_of_trial]]
+        return of_trials, distance[own.affects.argmax(axis=1)]
+
+    def glance(self, points: Array) -> Array:
+        """Their heights, just precisely enough to choose among them."""
+        return self.likelihood(self.transform.vectors(points), GLANCE)
+
     def profiled(self, points: Array) -> tuple[Array, Array]:
         """The points, with each direction's own parameters or else the lapse rate at the best of
         a few levels, and their heights."""
         others = np.where(self._profiled, self._levels, points[:, None])
         variants = np.concatenate([points[:, None], others], axis=1)
-        by_distance = self._summed(variants, GLANCE, lambda trials: trials @ self._trial_distance)
-        best = by_distance.argmax(axis=1)[:, self._parameter_distance]
+        of_trials, of_parameters = self._distances
+        by_distance = self._summed(variants, GLANCE, lambda trials: trials @ of_trials)
+        best = by_distance.argmax(axis=1)[:, of_parameters]
         chosen = np.take_along_axis(variants, best[:, None], axis=1)[:, 0]
         return chosen, by_distance.max(axis=1).sum(axis=1)
 

@@ -69,7 +69,7 @@ def screened(objective: Objective, base: Array, batch: range) -> Array:
     if objective.local.any() or len(batch) > 1:
         points, heights = objective.profiled(points)
     else:  # a first share is all that orderly responses get, and their lapse rate is plain
-        heights = objective.likelihood(objective.transform.vectors(points), GLANCE)
+        heights = objective.glance(points)
     # In shares, since comparing every pair would make a great effort cost its square.
     shares = np.array_split(np.arange(len(points)), -(-len(batch) // _BATCHES_COMPARED))
     places, wanted = points[:, varied][:, first], _start_count(objective)
@@ -88,8 +88,7 @@ def across(objective: Objective, base: Array, varied: Array, effort: int) -> Arr
     spread = evenly_spread(range(effort), _POINTS_ACROSS, int(varied.sum()))
     points = np.tile(base, (len(spread), 1))
     points[:, varied] = spread
-    heights = objective.likelihood(objective.transform.vectors(points), GLANCE)
-    return points[_hilltops(spread, heights, _STARTS_ACROSS * effort)]
+    return points[_hilltops(spread, objective.glance(points), _STARTS_ACROSS * effort)]
 
 
 def blind(objective: Objective, batch: range) -> Array:

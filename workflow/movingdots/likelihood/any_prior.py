@@ -1,7 +1,7 @@
 """The posterior on a grid of angles, for a prior that has no closed form."""
 
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 
@@ -34,21 +34,27 @@ class GriddedPrior:
     def __init__(self, shape: Callable[[Array], Array], observers: int, panels: int) -> None:
         self.theta, weights = _panels(panels)
         heights = np.broadcast_to(shape(self.theta), (observers, len(self.theta))) + 1e-300
-        self.density = heights / (heights @ weights)[:, None]
-        self.mass = self.density * weights
-        by_panel = self.density.reshape(observers, panels, -1) * (TAU / panels)
+        self._density = heights / (heights @ weights)[:, None]
+        self.mass, self._panels = self._density * weights, panels
+
+    @cached_property
+    def _integrals(self) -> tuple[Array, Array]:
+        """The mass before each panel, and the coefficients of the mass within it."""
+        by_panel = self._density.reshape(len(self.mass), self._panels, -1) * (TAU / self._panels)
         totals = by_panel @ _WEIGHTS
-        self._before, self._within = totals.cumsum(axis=1) - totals, by_panel @ _INTEGRAL
+        return totals.cumsum(axis=1) - totals, by_panel @ _INTEGRAL
 
     def cumulative(self, angles: Array) -> Array:
         """From −π, as (observer, angle)."""
-        panel, along = np.divmod((angles + np.pi) * (self._before.shape[1] / TAU), 1)
-        panel = panel.astype(int) % self._before.shape[1]
-        within = np.einsum("oap,ap->oa", self._within[:, panel], along[:, None] ** _POWERS)
-        return self._before[:, panel] + within
+        before, within = self._integrals
+        panel, along = np.divmod((angles + np.pi) * (self._panels / TAU), 1)
+        panel = panel.astype(int) % self._panels
+        powers = along[:, None] ** _POWERS
+        return before[:, panel] + np.einsum("oap,ap->oa", within[:, panel], powers)
 
     def cumulative_on_grid(self) -> Array:
-        return (self._before[..., None] + self._within @ _NODE_POWERS).reshape(self.mass.shape)
+        before, within = self._integrals
+        return (before[..., None] + within @ _NODE_POWERS).reshape(self.mass.shape)
 
 
 def posterior_on_grid(log_mass: Array, code: Array, sigma_sens: Array, x: Array) -> Array:

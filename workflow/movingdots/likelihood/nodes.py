@@ -118,7 +118,6 @@ def evenly(count: int) -> tuple[Array, Array]:
 def evenly_between(low: float, high: float, reach: float, count: int) -> tuple[Array, Array]:
     """Those nodes of `evenly` that are within reach of an arc."""
     x, dx = evenly(count)
-    near = np.cos(np.angle(x[0]) - (low + high) / 2) >= math.cos(
-        min((high - low) / 2 + reach, np.pi)
-    )
+    middle, furthest = (low + high) / 2, min((high - low) / 2 + reach, np.pi)
+    near = np.cos(np.angle(x[0]) - middle) >= math.cos(furthest)
     return x[:, near], dx[:, near]

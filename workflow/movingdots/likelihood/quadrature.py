@@ -131,8 +131,8 @@ def _formula(
         lambda theta: formula.shape(theta, **named), len(sigma_sens), 8 * int(panels // 8 + 1)
     )
     shown = resolution.stimuli.trials.direction[some]
-    on_grid = unit(np.atleast_2d(percept.encoding(prior.theta, prior.cumulative_on_grid())))
-    code = np.atleast_2d(percept.encoding(shown, prior.cumulative(shown)))
+    on_grid = unit(np.atleast_2d(percept.encoding(prior.theta, prior.cumulative_on_grid)))
+    code = np.atleast_2d(percept.encoding(shown, lambda: prior.cumulative(shown)))
     x, dx = evenly_between(code.min(), code.max(), _reach(sigma_sens, resolution), count)
     log_mass = np.log(prior.mass + 1e-308)
 

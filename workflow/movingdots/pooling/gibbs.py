@@ -11,7 +11,7 @@ Arrays that have a value for each sitting or person end in the axes (chain, sitt
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import lapack
+from scipy.linalg import blas, lapack
 
 from movingdots.circular import Array
 from movingdots.pooling.sites import Sites, integrated
@@ -42,19 +42,23 @@ class Draws(NamedTuple):
         """What the population alone says of a sitting with each row of predictors."""
         coefficients = self.coefficients.reshape(-1, *self.coefficients.shape[2:])
         centre = coefficients.mean(axis=0)
-        doubt = np.einsum("tpi,tqj->piqj", *[coefficients - centre] * 2, optimize=True) / len(
-            coefficients
-        )
+        apart = coefficients - centre
+        doubt = np.einsum("tpi,tqj->piqj", apart, apart, optimize=True) / len(apart)
         spread = (self.stable + self.deviation).mean(axis=(0, 1))
         doubts = np.einsum("np,piqj,nq->nij", rows, doubt, rows, optimize=True)
         return list(map(Normal, rows @ centre, spread + doubts, strict=True))
 
 
 def _normal(precision: Array, linear: Array, rng: np.random.Generator) -> Array:
-    """A draw for each chain."""
-    lower = np.linalg.cholesky(precision)
-    noisy = linear + np.matvec(lower, rng.standard_normal(linear.shape))
-    return np.array([lapack.dpotrs(*each)[0] for each in zip(lower.mT, noisy, strict=True)])
+    """A draw for each chain. `precision` is overwritten, since a large one is slow to copy."""
+    draws = rng.standard_normal(linear.shape)
+    for matrix, own, draw in zip(precision.mT, linear, draws, strict=True):
+        lower, failed = lapack.dpotrf(matrix, lower=True, clean=False, overwrite_a=True)
+        if failed:
+            raise np.linalg.LinAlgError("A precision is not positive definite.")
+        draw += blas.dtrsv(lower, own, lower=True)
+        draw[:] = blas.dtrsv(lower, draw, lower=True, trans=True)
+    return draws
 
 
 def _pairs(count: int) -> tuple[tuple[Array, Array], Array]:
@@ -71,16 +75,18 @@ class _JointPrecision:
     With many visits it is most of a sweep's work.
     """
 
-    def __init__(self, predictors: Array, size: int) -> None:
+    def __init__(self, predictors: Array, size: int, chains: int) -> None:
         (first, second), of_predictors = _pairs(predictors.shape[1])
         self._products = predictors[:, first] * predictors[:, second]
         self._upper, of_parameters = _pairs(size)
         places = of_parameters[:, None] * len(first) + of_predictors[:, None, :, None]
         self._places = places.reshape(predictors.shape[1] * size, -1)
+        self._matrices = np.empty((chains, *self._places.shape))
 
     def __call__(self, precision: Array) -> Array:
+        """The next call overwrites the result."""
         sums = precision[self._upper].swapaxes(0, 1) @ self._products
-        return sums.reshape(len(sums), -1).take(self._places, axis=1)
+        return sums.reshape(len(sums), -1).take(self._places, 1, self._matrices, mode="clip")
 
 
 class _Spread:
@@ -131,7 +137,7 @@ class Gibbs:
     ) -> None:
         self._sites, self._predictors, self._rng = sites, predictors, rng
         size, (count, columns) = len(start.mean), predictors.shape
-        self._joint = _JointPrecision(predictors, size)
+        self._joint = _JointPrecision(predictors, size, chains)
         self._prior_weight = (
             np.repeat([INTERCEPT_SD, *[COEFFICIENT_SD] * (columns - 1)], size) ** -2
         )
@@ -162,11 +168,13 @@ class Gibbs:
         if self._sites.repeated:
             own_precision = self._sites.by_person(precision)
             lower = cholesky(own_precision + stack(self._stable.weight))
-            links = self._sites.by_person(precision[:, None] * self._predictors.T[:, None, None])
+            links = np.moveaxis(self._sites.by_person_times(precision, self._predictors), -1, 1)
             links = forward(lower, links.reshape(size, columns * size, chains, -1))
             links = links.transpose(2, 1, 0, 3).reshape(chains, columns * size, -1)
             push = forward(lower, self._sites.by_person(linear)).swapaxes(0, 1).reshape(chains, -1)
-            joint -= links @ links.mT
+            # joint -= links @ links.mT, in place and in the one triangle that is read.
+            for matrix, own in zip(joint.mT, links.mT, strict=True):
+                blas.dsyrk(-1, own, 1, matrix, trans=True, lower=True, overwrite_c=True)
             target -= np.matvec(links, push)
         coefficients = _normal(joint, target, self._rng).reshape(chains, columns, size)
         self._means = coefficients.transpose(2, 0, 1) @ self._predictors.T

@@ -35,6 +35,15 @@ class Sites:
         """Sums the last axis, which is the sitting."""
         return np.add.reduceat(values, self._first_sittings, axis=-1)
 
+    def by_person_times(self, values: Array, columns: Array) -> Array:
+        """Those sums with each of some (sitting, column) as weights, on a new last axis."""
+        counts = np.bincount(self.person)[:, None]
+        steps = np.arange(counts.max())
+        places = self._first_sittings[:, None] + steps
+        weights = columns.take(places, axis=0, mode="clip") * (steps < counts)[..., None]
+        rows = values.reshape(-1, len(columns)).T.take(places, axis=0, mode="clip")
+        return (rows.mT @ weights).swapaxes(0, 1).reshape(*values.shape[:-1], len(places), -1)
+
     def _for_each_bell(self, values: Array) -> Array:
         return values if values.shape[-1] == 1 else values.repeat(self._counts, axis=-1)
 
