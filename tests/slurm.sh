@@ -77,7 +77,8 @@ cross_validation: { folds: 2 }
 CONFIG
     (cd same/local && run --cores 2)
     cd same/cluster
-    submit
+    # Small submissions, so that each stage has several, as in a large cohort.
+    submit --group-components fits=8 folds=12 simulations=3 cohort_recovery=8 figures=50
     diff -r {../local/,}results/simulated/tables
     diff -r {../local/,}results/simulated/fits
     echo "The tables and fits are identical, after $(submissions) submissions."

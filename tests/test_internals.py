@@ -1,4 +1,4 @@
-"""What is private to Snakemake stays in one file, and the installed Snakemake still has it."""
+"""What is private to Snakemake stays in two files, and the installed Snakemake still has it."""
 
 import inspect
 import re
@@ -8,6 +8,7 @@ from snakemake import __version__
 from snakemake.api import Workflow
 
 import internals
+import submissions
 from helpers import ROOT
 
 
@@ -15,7 +16,7 @@ def test_no_other_file_reaches_into_snakemake():
     sources = [ROOT / "Snakefile", *ROOT.glob("workflow/**/*.smk"), *ROOT.glob("workflow/**/*.py")]
     reach = r"^\s*(?:from|import) snakemake(?!\.utils )|\bworkflow\.(?!current_basedir)[a-z_]"
     found = {path.name for path in sources if re.search(reach, path.read_text(), re.MULTILINE)}
-    assert found == {"internals.py"}
+    assert found == {"internals.py", "submissions.py"}
 
 
 def test_snakemake_has_each_name_that_is_read_or_replaced():
@@ -23,7 +24,7 @@ def test_snakemake_has_each_name_that_is_read_or_replaced():
     from snakemake.dag import DAG  # these import only after snakemake.api
     from snakemake.jobs import Reason
 
-    ours = inspect.getsource(internals)
+    ours = inspect.getsource(internals) + inspect.getsource(submissions)
     for variable, kind in [("dag", DAG), ("workflow", Workflow), ("reason", Reason)]:
         names = set(re.findall(rf"\b{variable}\.(\w+)", ours))
         names |= set(re.findall(r'_after\("(\w+)"', ours)) if kind is Workflow else set()

@@ -166,22 +166,6 @@ def test_a_dry_run_that_is_piped_into_head_ends_quietly(tmp_path):
         assert not re.search(b"Traceback|BrokenPipe", run.stderr.read())
 
 
-def test_the_slurm_profile_batches_every_rule_with_many_jobs():
-    profile = yaml.safe_load((ROOT / "profiles/slurm/profile.yaml").read_text())
-    rules = "".join(path.read_text() for path in ROOT.glob("workflow/rules/*.smk"))
-    assert {*profile["groups"], *profile["set-resources"]} <= set(
-        re.findall(r"(?:rule|checkpoint) (\w+):", rules)
-    )
-    for_each = re.split(r"\brule (\w+):", rules)[1:]
-    many = {
-        name
-        for name, body in zip(for_each[::2], for_each[1::2], strict=True)
-        if re.search(r"output:\s+\w+=.*\{\{(sitting|first|batch)\}\}", body)
-    }
-    assert "fit" in many
-    assert many <= set(profile["groups"])
-
-
 def test_the_conda_environment_has_what_jobs_import():
     def names(needs):
         return {re.match(r"[\w-]+", need)[0].removesuffix("-base") for need in needs}

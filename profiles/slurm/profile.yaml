@@ -14,6 +14,7 @@ slurm-status-command: squeue
 default-resources:
   mem_mb: 1000 + int(8 * input.size_mb)
   runtime: 10 + int(input.size_mb / 10)
+  disk_mb: 1000 # SLURM is not told it, and the default is a formula that each job would work out
 set-resources:
   read_cohort: { mem_mb: 1000 + int(20 * input.size_mb) }
   fit: { mem_mb: 500, runtime: 2 }
@@ -38,12 +39,11 @@ groups:
   power_batch: simulations
   recover_in_cohort: cohort_recovery
   pooling_sample: pooling_{round} # apart, since each round waits for the one before
+# A submission takes so many chains of jobs, such as a person's BAYES and the fits that start from it.
 group-components:
   fits: 400
   folds: 200
   simulations: 8
   cohort_recovery: 8
-  pooling_0: 12
-  pooling_1: 12
-  pooling_2: 50
+  pooling_{round}: 12
   figures: 50

@@ -1,4 +1,4 @@
-"""All that we use of Snakemake beyond its documented interface. tests/test_internals.py lists it.
+"""What we use of Snakemake beyond its documented interface, with `submissions`.
 
 Snakemake keeps the graph and the scheduling. We take over two things for our own rules: a
 script runs in a resident worker, and its record of provenance says whether it has to run.
@@ -20,6 +20,7 @@ from snakemake.settings.types import DeploymentMethod
 from console import Progress, end_when_unread
 from movingdots.pipeline.provenance import Recipe
 from run import ENVIRONMENT, Run
+from submissions import Submissions
 from workers import SCRIPTS
 
 _RULES = Path(__file__).resolve().parent
@@ -100,7 +101,7 @@ class _Adopter:
             return False
         if not self.workflow.is_main_process:
             return True  # a cluster's node does only what it was sent
-        if job in dag._running or any(f.flags.get("checkpoint_target") for f in job.input):
+        if dag.is_running(job) or any(f.flags.get("checkpoint_target") for f in job.input):
             return False
         recipe = self._recipe(job.rule, job.input, job.output, job.params, job.wildcards)
         change, reason = self.run.provenance.change(recipe), dag.reason(job)
@@ -202,6 +203,8 @@ class _Adopter:
             workflow._onstart = workflow._onsuccess = workflow._onerror = lambda log: None
             execution.no_hooks = False
         self._judge_by_provenance()
+        if any(rule.group for rule in self.names):  # none has one in a local run
+            Submissions(workflow).install()
         self._after("_onstart", self._start, first=True)
         self._after("_onerror", self._fail)
 
