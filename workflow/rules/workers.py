@@ -27,8 +27,9 @@ _ENVIRONMENT = dict.fromkeys(_THREADS, "1") | {
 # Nothing is written to this pipe. It closes when this process ends, however that happens,
 # and the workers then end too.
 _LIFELINE, _HELD_OPEN = os.pipe()
-# More workers than processors would only slow each other down.
-_PROCESSORS = Semaphore(int(os.environ.get("SLURM_CPUS_ON_NODE") or os.process_cpu_count() or 1))
+_VISIBLE = os.process_cpu_count() or 1
+# More workers than processors would only slow each other down. SLURM may grant fewer than we see.
+_PROCESSORS = Semaphore(min(_VISIBLE, int(os.environ.get("SLURM_CPUS_ON_NODE") or _VISIBLE)))
 _IDLE: dict[str, list[subprocess.Popen[str]]] = defaultdict(list)
 
 
