@@ -203,7 +203,7 @@ class _Adopter:
             workflow._onstart = workflow._onsuccess = workflow._onerror = lambda log: None
             execution.no_hooks = False
         self._judge_by_provenance()
-        if any(rule.group for rule in self.names):  # none has one in a local run
+        if any(rule.group for rule in self.names):  # they have none where jobs run locally
             Submissions(workflow).install()
         self._after("_onstart", self._start, first=True)
         self._after("_onerror", self._fail)

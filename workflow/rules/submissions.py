@@ -21,7 +21,7 @@ class Submissions:
         self._workflow, self._dag = workflow, workflow.dag
         self._update_ungrouped = workflow.dag.update_ready
         self._awaited: dict[Any, set[Any]] = {}
-        """For each group that has not been sent, the jobs outside it that must finish first."""
+        """For each group that was last formed, the jobs outside it that must finish first."""
 
     def install(self) -> None:
         dag = self._dag
@@ -44,7 +44,7 @@ class Submissions:
     def _form(self) -> None:
         """Groups that have been sent stay as they are."""
         workflow, dag = self._workflow, self._dag
-        dag._ready_jobs.difference_update(self._awaited)
+        dag._ready_jobs -= self._awaited.keys() - dag._running
         dag._group = {job: each for each in dag._running if each.is_group() for job in each}
         due, by_name, formed = set(dag.needrun_jobs()), defaultdict(list), []
         for job in due - dag._group.keys():
@@ -81,9 +81,10 @@ class Submissions:
         """Of these jobs, or else of all. Returns whether any became ready."""
         dag = self._dag
         due = set(dag.needrun_jobs() if jobs is None else jobs)
+        unsent = self._awaited.keys() - dag._running
         ready = {
             group
-            for group in {dag._group.get(job) for job in due} & self._awaited.keys() - dag._running
+            for group in unsent.intersection(map(dag._group.get, due))
             if self._awaited[group] <= dag._finished and dag._finished.isdisjoint(group)
         }
         dag._ready_jobs |= ready
