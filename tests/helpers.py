@@ -14,6 +14,7 @@ from movingdots.simulation.cohort import simulate_cohort
 ROOT = Path(__file__).resolve().parents[1]
 # The paper's design and models, with AQ, RISC, SPQ and two groups.
 SMALL = {"cohort": "small", "simulation": {"participants": 12}, "recovery": {"participants": 4}}
+ORIENTATION_TASK = {"period": 180, "frequent_directions": [], "burn_in": 0, "deadline": None}
 
 
 def study_of(folder, trials, participants=None, **config):

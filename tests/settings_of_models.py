@@ -2,10 +2,12 @@
 
 import numpy as np
 
-from movingdots.data.sitting import Sitting
+from movingdots.data.sitting import Design, Sitting
 from movingdots.likelihood.predict import mean_densities
 from movingdots.models import free_parameters
 from movingdots.simulation.design import PAPER
+
+ORIENTATIONS = Design((), (), 180)
 
 
 def anywhere_in_bounds(model, rng, design=PAPER):

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from helpers import simulated_study, study_of
+from helpers import ORIENTATION_TASK, simulated_study, study_of
 from movingdots.analysis.directions import (
     direction_summary_table,
     direction_tests_table,
@@ -159,8 +159,7 @@ def mean_errors(trials, centres):
 
 def test_continuous_orientations_are_measured_in_bins_at_each_visit(tmp_path):
     trials = orientations().query("not (participant == 'p0' and visit == 'post')")
-    design = {"period": 180, "frequent_directions": [], "burn_in": 0, "deadline": None}
-    study = study_of(tmp_path, trials, design=design)
+    study = study_of(tmp_path, trials, design=ORIENTATION_TASK)
     cells = by_direction_table(study, MEASURES)
     assert cells["trials"].sum() == len(trials)
     summary = direction_summary_table(study, cells).set_index(["visit", "measure"]).sort_index()
@@ -244,8 +243,9 @@ def test_attraction_is_towards_the_nearest_frequent_angle(
 def test_noels_people_are_repelled_from_the_cardinal_axes(outside_data):
     """Their bias, against each bin's plain mean error without lapses."""
     path = outside_data / "noel2021" / "trials.csv"
-    design = {"period": 180, "frequent_directions": [], "burn_in": 0, "deadline": None}
-    study = load_study(load_settings({"cohort": "noel", "trials": str(path), "design": design}))
+    study = load_study(
+        load_settings({"cohort": "noel", "trials": str(path), "design": ORIENTATION_TASK})
+    )
     summary = direction_summary_table(study, by_direction_table(study, MEASURES))
     bias = summary.query("measure == 'bias' and visit == '1'").set_index("direction")["mean"]
     plain = mean_errors(pd.read_csv(path).query("visit == 1"), bias.index)

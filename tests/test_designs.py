@@ -6,13 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from helpers import lab_trials, read_file, read_frame, study_of
+from helpers import ORIENTATION_TASK, lab_trials, read_file, read_frame, study_of
 from movingdots.data.exclusion import GUESSING
 from movingdots.errors import InputError
 from movingdots.pipeline import catalogue
 
 TABLE = lab_trials()
-ORIENTATIONS = {"period": 180, "frequent_directions": [], "burn_in": 0, "deadline": None}
 
 
 def orientations(people=("a", "b", "c"), count=200, seed=0):
@@ -26,7 +25,7 @@ def orientations(people=("a", "b", "c"), count=200, seed=0):
 
 def test_continuous_orientations():
     table = orientations().assign(reference=20.5)
-    study = read_frame(table, design=ORIENTATIONS)
+    study = read_frame(table, design=ORIENTATION_TASK)
     plan, sitting, own = study.plan, study.sittings["a",], table[:200]
     assert plan.continuous
     assert plan.directions == list(range(-75, 91, 15))
@@ -39,7 +38,7 @@ def test_continuous_orientations():
     assert plan.models == [plan.reference_model] == [plan.pooled_model] == ["NO_PRIOR"]
 
 
-@pytest.mark.parametrize("design", [ORIENTATIONS, {"burn_in": 0}])
+@pytest.mark.parametrize("design", [ORIENTATION_TASK, {"burn_in": 0}])
 def test_every_output_is_planned_or_left_out_by_name(design):
     table = orientations() if "period" in design else TABLE
     plan = read_frame(table, design=design, models="all").plan
@@ -76,7 +75,7 @@ def test_no_one_is_excluded_on_trials_that_they_never_saw():
 def test_guessers_escape_the_flag_once_in_a_hundred():
     table = orientations([f"p{i}" for i in range(1000)], count=40)
     table["estimate"] = np.random.default_rng(2).uniform(0, 360, len(table))
-    unflagged = (read_frame(table, design=ORIENTATIONS).exclusion["flag"] == "").sum()
+    unflagged = (read_frame(table, design=ORIENTATION_TASK).exclusion["flag"] == "").sum()
     assert 2 <= unflagged <= 21  # the binomial's 99.9% interval
 
 
@@ -192,11 +191,11 @@ def test_real_studies_are_read_whole_and_in_order(outside_data):
     trials = read_file(path, design=design).trials
     on_screen = (trials["direction"] + trials["reference"]) % 360
     assert list(on_screen) == list(pd.read_csv(path)["direction"])
-    noel = read_file(outside_data / "noel2021/trials.csv", design=ORIENTATIONS)
+    noel = read_file(outside_data / "noel2021/trials.csv", design=ORIENTATION_TASK)
     assert (len(noel.sittings), len(noel.trials)) == (126, 22_738)
     columns = {"participant": "observer", "direction": "orientation", "estimate": "reported"}
     path = outside_data / "pascucci2019/trials.csv"
-    errors = read_file(path, design=ORIENTATIONS, columns=columns).trials["error"]
+    errors = read_file(path, design=ORIENTATION_TASK, columns=columns).trials["error"]
     assert errors.to_numpy() == pytest.approx(pd.read_csv(path)["err"])
 
 

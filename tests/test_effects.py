@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import special, stats
+from scipy import linalg, special, stats
 
 from movingdots.errors import InputError
 from movingdots.models.parameters import number
@@ -222,3 +222,29 @@ def test_people_who_do_not_differ_leave_every_precision_within_the_reach_of_roun
     start = Normal(np.full(size, 0.3), np.eye(size) * 0.03**2)
     draws = gibbs.Gibbs(Sites(samples, np.arange(8)), np.ones((8, 1)), start, 24, rng).run(500)
     assert np.linalg.inv(draws.deviation).max() < 1e12
+
+
+def test_coefficients_of_several_parameters_at_uneven_visits_have_their_exact_posterior():
+    """Given both covariances and what each sitting says of its mean, all is one normal."""
+    rng, size, chains = np.random.default_rng(0), 3, 4000
+    person = np.array([0, 0, 0, 1, 2, 2, 3, 3, 3, 4])
+    predictors = np.column_stack([np.ones(10), rng.normal(size=(10, 2))])
+    roots, linear = rng.normal(0, 6, (10, size, size)), rng.normal(0, 20, (10, size))
+    precision, stable = roots @ roots.mT, 0.01 * (np.eye(size) + 0.5)
+    flat = SimpleNamespace(informed=np.ones(size, bool), bells=Bells.around(np.ones(3), roots[0]))
+    start = Normal(np.full(size, 0.5), stable)
+    sampler = gibbs.Gibbs(Sites([flat] * 10, person), predictors, start, chains, rng)
+    sampler._stable.weight[:] = np.linalg.inv(stable)
+    drawn = sampler._draw_means(
+        *(np.moveaxis(each, 0, -1)[..., None, :].repeat(chains, -2) for each in (precision, linear))
+    ).reshape(chains, -1)
+
+    design = np.kron(np.hstack([predictors, np.eye(5)[person]]), np.eye(size))
+    sds = np.repeat([gibbs.INTERCEPT_SD, gibbs.COEFFICIENT_SD, gibbs.COEFFICIENT_SD], size)
+    prior = linalg.block_diag(np.diag(sds**-2), *[np.linalg.inv(stable)] * 5)
+    covariance = np.linalg.inv(prior + design.T @ linalg.block_diag(*precision) @ design)
+    pull = design.T @ linear.ravel() + prior[:, :size].sum(axis=1) * gibbs.INTERCEPT_MEAN
+    root = np.linalg.cholesky(covariance[:9, :9])
+    scores = np.linalg.solve(root, (drawn - (covariance @ pull)[:9]).T)
+    assert scores.mean(axis=1) == pytest.approx(0, abs=4 / chains**0.5)
+    assert np.cov(scores) == pytest.approx(np.eye(9), abs=6 / chains**0.5)

@@ -7,16 +7,15 @@ import pandas as pd
 import pytest
 
 import movingdots as md
-from helpers import ROOT
+from helpers import ORIENTATION_TASK, ROOT
 from movingdots.data.sitting import Design, Sitting
 from movingdots.errors import InputError
 from movingdots.likelihood.likelihood import log_likelihood
 from movingdots.models import MODELS, available_models, rivals
 from movingdots.models.trials import Trials
 from movingdots.simulation.design import PAPER
-from settings_of_models import anywhere_in_bounds, scattered_trials, unanswered
+from settings_of_models import ORIENTATIONS, anywhere_in_bounds, scattered_trials, unanswered
 
-ORIENTATIONS = Design((), (), 180)
 HEADER = "import numpy as np\nimport movingdots as md\n"
 
 
@@ -84,8 +83,7 @@ def test_a_data_frame_is_read_with_its_columns_for_by_and_for_models():
     frame = pd.DataFrame(
         {"participant": "p", "direction": direction, "estimate": estimate, "coherence": coherence}
     )
-    design = {"period": 180, "frequent_directions": [], "burn_in": 0, "deadline": None}
-    study = md.read(frame, design=design, parameters={"sigma_sens": {"by": "coherence"}})
+    study = md.read(frame, design=ORIENTATION_TASK, parameters={"sigma_sens": {"by": "coherence"}})
     sitting = study.responses("p")
     scaled, by_level = md.fit(SCALED, sitting), md.fit("NO_PRIOR", sitting)
     assert scaled.parameters == pytest.approx({"sigma": 10, "power": -1}, rel=0.15)

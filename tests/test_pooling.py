@@ -9,6 +9,7 @@ from scipy import special, stats
 
 import movingdots as md
 from clinic import AT_SECOND_VISIT, IN_PATIENTS, clinic
+from helpers import ORIENTATION_TASK
 from movingdots.config import load_settings
 from movingdots.data.sitting import Design, Sitting
 from movingdots.fitting.fit import fit
@@ -147,9 +148,8 @@ def test_motor_noise_that_was_measured_in_some_people_only():
 
 
 def test_real_people_whose_fits_lie_on_bounds_pass_the_checks(outside_data):
-    design = {"period": 180, "frequent_directions": [], "burn_in": 0, "deadline": None}
     config = {"cohort": "real", "trials": str(outside_data / "noel2021/trials.csv")}
-    study = load_study(load_settings(config | {"design": design}))
+    study = load_study(load_settings(config | {"design": ORIENTATION_TASK}))
     sittings = {(name,): study.sittings[name, "1"] for name in study.plan.included[::7]}
     found = posterior_of(pool_of(MODELS["EFFICIENT"], sittings)).individuals()
     assert found["converged"].all()

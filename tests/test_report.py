@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
-from helpers import ROOT, snakemake
+from helpers import ORIENTATION_TASK, ROOT, snakemake
 from movingdots.pipeline import catalogue
 from movingdots.pipeline.plan import Plan
 from movingdots.reporting import contents
@@ -31,7 +31,7 @@ OTHER = {
     "cohort": "tilt",
     "trials": "trials.csv",
     "participants": "people.csv",
-    "design": {"period": 180, "frequent_directions": [], "burn_in": 0, "deadline": None},
+    "design": ORIENTATION_TASK,
     "model_files": ["own.py"],
     "models": ["PLAIN", "NO_PRIOR"],
     "parameters": {"spread": {"by": "size"}},

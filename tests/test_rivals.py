@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
+from scipy.io import loadmat
 
 import brute_force_rivals
 from movingdots.circular import wrap
@@ -17,10 +18,15 @@ from movingdots.models import MODELS, constrained
 from movingdots.simulation.design import PAPER, low_contrast_directions
 from movingdots.simulation.recovery import draw_truth
 from movingdots.simulation.sittings import simulate
-from settings_of_models import anywhere_in_bounds, predict, scattered_trials, unanswered
+from settings_of_models import (
+    ORIENTATIONS,
+    anywhere_in_bounds,
+    predict,
+    scattered_trials,
+    unanswered,
+)
 
 RIVALS = ["NO_PRIOR", "SAMPLE", "SWITCH", "EFFICIENT", "LEARN"]
-ORIENTATIONS = Design((), (), 180)
 
 
 def noel_visit(outside_data, participant, visit, sigma_m=None):
@@ -110,8 +116,6 @@ def test_efficient_reaches_the_best_fits_known(outside_data):
 
 
 def test_without_motor_noise_no_prior_is_the_standard_mixture(outside_data):
-    from scipy.io import loadmat
-
     errors = loadmat(outside_data / "memtoolbox" / "subject1.mat")["errors"].ravel()
     found = fit(MODELS["NO_PRIOR"], Sitting.of(0 * errors, errors, None, Design((0,), ())))
     assert found.k == 2
