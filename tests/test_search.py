@@ -5,6 +5,7 @@ import gc
 import numpy as np
 import pytest
 
+import brute_force
 import movingdots as md
 from global_search import evolved
 from movingdots.data.sitting import Design, Sitting
@@ -73,3 +74,13 @@ def test_a_ridge_is_followed_to_where_dots_are_hardly_expected():
     found = md.fit("BAYES_full", sitting)
     assert found.parameters["b"] < 1e-3
     assert found.loglik > evolved(Likelihood(MODELS["BAYES_full"], sitting)) - 0.01
+
+
+def test_scattered_responses_are_swept_finely_enough_for_a_narrow_peak():
+    sitting = person(253, 107)
+    narrow = {"theta_exp": 39.07, "sigma_exp": 1, "sigma_sens": 1.522, "alpha": 0.039}
+    narrow |= {"b": 0.9767, "c": 0, "d": 0.68}
+    height = brute_force.log_likelihood(
+        "BAYES_full_max", narrow, sitting.sigma_m, sitting.direction, sitting.estimate
+    )
+    assert md.fit("BAYES_full_max", sitting).loglik > height - 0.01 > -312

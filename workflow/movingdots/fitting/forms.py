@@ -25,6 +25,8 @@ class Form(NamedTuple):
     """Gives its new parameters for a written setting. Any that it does not start as typical."""
     suits: Callable[[Values], bool] = lambda best: True
     """Whether it is worth a search, given the best written setting so far."""
+    effort_if_scattered: int = 1
+    """Multiplies its effort, if the best fit so far shows the responses to be scattered."""
 
 
 def form(

@@ -36,7 +36,7 @@ def _forms(own: ParameterMap, scattered: bool) -> list[Form]:
     constrained = own.fixed or any(slot.entries for slot in own.slots)
     match None if constrained else model.ridges:
         case "thresholds":
-            return [*threshold_forms(model), Form(model)]
+            return threshold_forms(model)
         case "cancellation":
             return [*cancellation_forms(model) * scattered, written, across_the_axis(model)]
         case "log odds":
@@ -93,7 +93,9 @@ def _searches(
             for seed in seeds + best
         ]
         points = objective.transform.point(np.array(vectors))
-        search = Search(objective, effort, done[0].top.height if done else -np.inf)
+        to_beat = done[0].top.height if done else -np.inf
+        more = form.effort_if_scattered if done and written.per_estimate(to_beat) < SCATTERED else 1
+        search = Search(objective, effort * more, to_beat)
         if form.rounds and (fewer := _thinned(objective.likelihood, sitting)):
             pilot = Search(Objective(Likelihood(form.model, fewer)), effort)
             found = distinct_peaks(pilot.anywhere(points, form.rounds), -np.inf)

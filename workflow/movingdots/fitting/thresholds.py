@@ -25,6 +25,8 @@ _CENTRE = replace(angle(1), typical=40, name="centre")
 _REACH = replace(width(0.3, 120), name="reach")
 # In log evidence: keeps a threshold on the safe side of a cliff.
 _CLEARANCE = 1e-5
+# Scattered responses leave narrow peaks around the best, which cost little to look for.
+_FINER_SWEEPS = 4
 _ANGLES = np.linspace(0, np.pi, 721)
 
 
@@ -121,11 +123,15 @@ def threshold_forms(model: Model) -> list[Form]:
 
     edge = [written(partial(_by_edge, each), each, set(), _EDGES[each]) for each in (0, 1)]
     arc = [written(partial(_by_arc, each), each, {"theta_exp"}, _CENTRE, _REACH) for each in (0, 1)]
-    return [
-        *(each._replace(rounds=CROWDED) for each in (*edge, *arc)),
+    near = [
         *arc,
         *edge,
         written(_by_both_arcs, 0, {"c", "theta_exp"}, _CENTRE, *_EDGES),
         written(_on_the_cliff, 0, set()),
         written(_on_both_cliffs, 0, {"c"}),
+        Form(model),
+    ]
+    return [
+        *(each._replace(rounds=CROWDED) for each in (*edge, *arc)),
+        *(each._replace(effort_if_scattered=_FINER_SWEEPS) for each in near),
     ]
