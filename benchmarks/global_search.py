@@ -70,7 +70,7 @@ def compare(job: tuple[int, Sitting, list[str]], effort: int, record: str) -> li
 if __name__ == "__main__":
     chosen = common.options(
         __doc__,
-        people=200,
+        people=208,
         first=114,
         effort=20,
         seed=107,
