@@ -30,7 +30,9 @@ def _is_flawless(likelihood: Likelihood) -> bool:
     that the model must have and the person has not."""
     least = min((p.bounds[0] for p in likelihood.map.parameters if p.kind == "width"), default=0)
     sitting, rows = likelihood.evaluation.stimuli.sitting, likelihood.rows
-    errors = np.abs(sitting.error[rows][sitting.seen[rows]])
+    seen = sitting.seen[rows]
+    answered = rows[seen]  # nested, these indices take mypy minutes
+    errors = np.abs(sitting.error[answered])
     return bool(np.count_nonzero(errors < min(least, 1)) > 0.75 * np.count_nonzero(errors >= 0))
 
 

@@ -123,7 +123,9 @@ def _ascend(points: Array, stack: _Stack, low: Array, high: Array) -> Array:
         free = np.where(gradient > 0, point < high, point > low)
         step = _newton_step(gradient, here[4:].reshape(3, 3, -1), free, damping)
         # A long step could leave this start's maximum for a lower one.
-        reach = np.maximum(np.abs(step[0]) * np.exp(point[1] / 2), np.abs(step[1]))
+        of_mean, of_width, _ = np.abs(step)
+        sharpness = np.exp(point[1] / 2)
+        reach = np.maximum(of_mean * sharpness, of_width)
         proposal = np.clip(point + step / np.maximum(reach, 1), low, high)
         arrived = (gradient * step).sum(axis=0) <= _NEGLIGIBLE_GAIN
         points[:, moving], heights[moving] = np.where(arrived, proposal, point), here[0]

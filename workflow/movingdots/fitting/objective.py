@@ -132,7 +132,8 @@ class Objective:
 
     def slopes(self, points: Array, refinement: int) -> Slopes:
         step = np.where(points > 0.5, -_STEP, _STEP)
-        variants = points[:, None] + self._steps * step[:, None]
+        moves = self._steps * step[:, None]
+        variants = points[:, None] + moves
         products = self._summed(variants, refinement, self._products)
         products[:, 1:] /= step[..., None]
         sums, information = products[..., : 1 + SKETCH], products[:, 1:, 1 + SKETCH :]
