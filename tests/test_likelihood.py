@@ -13,6 +13,7 @@ from movingdots.circular import von_mises_moments
 from movingdots.data.sitting import Design, Sitting
 from movingdots.fitting.cancellation import cancellation_forms
 from movingdots.fitting.fit import fit
+from movingdots.fitting.thresholds import threshold_forms
 from movingdots.likelihood import bessel
 from movingdots.likelihood.likelihood import Likelihood, log_likelihood
 from movingdots.models import MODELS, free_parameters
@@ -74,6 +75,23 @@ def test_the_integral_converges_quickly_where_two_broad_modes_cancel_a_measureme
     assert np.cos(np.diff(percepts)).min() < 0.5, "the percept does not leap"
     expected = brute_force.log_likelihood("BAYES_pi", named, 15, trials.direction, trials.estimate)
     assert likelihood(vector[None], 4)[0] == pytest.approx(expected, abs=0.001)
+
+
+@pytest.mark.parametrize("edge", [0, 180])
+def test_the_integral_holds_where_the_search_ties_a_threshold_to_the_evidence(edge):
+    """Settings that are drawn at random never meet such a tie. It is that of a signal of 1, since
+    the other's can make a miss impossible, which leaves only rounding to compare."""
+    rng, model = np.random.default_rng(0), MODELS["BAYES_full_max"]
+    trials, by_edge = scattered_trials(rng, 15), threshold_forms(model)[1]
+    likelihood, form = Likelihood(model, trials), Likelihood(by_edge.model, trials).map
+    # θ_exp, σ_exp, σ_sens, α, c and d
+    for setting in rng.uniform([50, 25, 3, 0, 0, 0.6], [130, 45, 20, 0.2, 0.3, 1], (6, 6)):
+        values = by_edge.rewrite(form.values(np.append(setting, edge)[None]))
+        vector = likelihood.map.flatten(values)
+        expected = brute_force.log_likelihood(
+            model.name, likelihood.map.named(vector), 15, trials.direction, trials.estimate
+        )
+        assert likelihood.converged(vector)[0] == pytest.approx(expected, abs=0.1)
 
 
 def test_the_integral_has_converged_where_one_mode_cancels_the_measurement():

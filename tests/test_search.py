@@ -76,11 +76,16 @@ def test_a_ridge_is_followed_to_where_dots_are_hardly_expected():
     assert found.loglik > evolved(Likelihood(MODELS["BAYES_full"], sitting)) - 0.01
 
 
-def test_scattered_responses_are_swept_finely_enough_for_a_narrow_peak():
-    sitting = person(253, 107)
-    narrow = {"theta_exp": 39.07, "sigma_exp": 1, "sigma_sens": 1.522, "alpha": 0.039}
-    narrow |= {"b": 0.9767, "c": 0, "d": 0.68}
-    height = brute_force.log_likelihood(
-        "BAYES_full_max", narrow, sitting.sigma_m, sitting.direction, sitting.estimate
-    )
-    assert md.fit("BAYES_full_max", sitting).loglik > height - 0.01 > -312
+def test_a_narrow_prior_is_found_where_the_signal_is_proof_of_dots():
+    sitting = person(323, 107)
+    narrow = {"theta_exp": 111.6, "sigma_exp": 1, "sigma_sens": 2.296, "alpha": 0.2024}
+    narrow |= {"b": 0.42, "c": 0, "d": 0.7583}
+
+    def height(parameters):
+        return brute_force.log_likelihood(
+            "BAYES_full_max", parameters, sitting.sigma_m, sitting.direction, sitting.estimate
+        )
+
+    found = md.fit("BAYES_full_max", sitting)
+    assert height(found.parameters) == pytest.approx(found.loglik, abs=0.01)
+    assert found.loglik > height(narrow) - 0.01 > height(narrow | {"c": 1e-9})

@@ -27,6 +27,8 @@ _REACH = replace(width(0.3, 120), name="reach")
 _CLEARANCE = 1e-5
 # Scattered responses leave narrow peaks around the best, which cost little to look for.
 _FINER_SWEEPS = 4
+# The range of c and d in which a signal of 0, and of 1, can occur.
+_POSSIBLE = [(0, 1 - 1e-9), (1e-9, 1)]
 _ANGLES = np.linspace(0, np.pi, 721)
 
 
@@ -34,20 +36,18 @@ def _observer(p: Values) -> Observer:
     return Observer(*symmetric_prior(p).fields, p["sigma_sens"])
 
 
-def _inside(share: Array) -> Array:
-    return np.clip(share, 1e-9, 1 - 1e-9)
-
-
 def _tied(p: Values, signal: int, level: Array) -> Values:
     """With the b at which, after `signal`, q is ½ at the log evidence `level`."""
-    c, d = _inside(p["c"]), _inside(p["d"])
+    # Only that signal must be possible. The other may be proof, which no evidence outweighs.
+    c, d = (np.clip(p[name], *_POSSIBLE[signal]) for name in "cd")
     log_odds = np.log(c / d if signal else (1 - c) / (1 - d))
     return {**p, "b": expit(log_odds - level), "c": c, "d": d}
 
 
 def _both_tied(p: Values, after_0: Array, after_1: Array) -> Values:
     """With the b and c at which q is ½ at these levels."""
-    return _tied({**p, "c": expit(logit(_inside(p["d"])) - (after_0 - after_1))}, 1, after_1)
+    d = np.clip(p["d"], _POSSIBLE[1][0], _POSSIBLE[0][1])
+    return _tied({**p, "c": expit(logit(d) - (after_0 - after_1)), "d": d}, 0, after_0)
 
 
 def _theta_for(centre: Array, p: Values) -> Array:
@@ -78,6 +78,11 @@ def _by_arc(signal: int, p: Values) -> Values:
     """After `signal`, the answer is DOTS within `reach` of about `centre`."""
     centre, edge = p["centre"], _EDGES[signal].name
     return _by_edge(signal, {**p, "theta_exp": _theta_for(centre, p), edge: centre - p["reach"]})
+
+
+def _with_proof(p: Values) -> Values:
+    """A signal of 1 never comes without dots, so it gives DOTS however narrow the prior is."""
+    return _by_arc(0, {**p, "c": np.zeros_like(p["d"])})
 
 
 def _by_both_arcs(p: Values) -> Values:
@@ -123,6 +128,7 @@ def threshold_forms(model: Model) -> list[Form]:
 
     edge = [written(partial(_by_edge, each), each, set(), _EDGES[each]) for each in (0, 1)]
     arc = [written(partial(_by_arc, each), each, {"theta_exp"}, _CENTRE, _REACH) for each in (0, 1)]
+    proof = written(_with_proof, 0, {"c", "theta_exp"}, _CENTRE, _REACH)
     near = [
         *arc,
         *edge,
@@ -132,6 +138,6 @@ def threshold_forms(model: Model) -> list[Form]:
         Form(model),
     ]
     return [
-        *(each._replace(rounds=CROWDED) for each in (*edge, *arc)),
+        *(each._replace(rounds=CROWDED) for each in (*edge, *arc, proof)),
         *(each._replace(effort_if_scattered=_FINER_SWEEPS) for each in near),
     ]

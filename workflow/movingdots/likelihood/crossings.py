@@ -51,7 +51,8 @@ def arcs_above(observer: Observer, thresholds: Array, points: int) -> Array:
     below, above = height[rows, np.maximum(step - 1, 0)], height[rows, step]
     back = np.where((below < 0) & (above > 0), above, 0) / np.maximum(above - below, 1e-300)
     ends = outer + (inner - outer) * (step - back).reshape(index.shape) * _ZOOM[1]
-    exists = (above > 0).reshape(index.shape).all(axis=-1, keepdims=True)
+    # A search can put a threshold exactly at the evidence of 0 or π, where an arc then begins.
+    exists = (above >= 0).reshape(index.shape).all(axis=-1, keepdims=True)
     return np.arccos(ends.clip(-1, 1)) * exists
 
 
