@@ -33,13 +33,15 @@ class Submissions:
         order = sorted(jobs, key=lambda job: list(map(str, job.output)))
         left = set(order)
         for first in order:
-            linked = [first] if first in left else []
-            left.discard(first)
+            if first not in left:
+                continue
+            left.remove(first)
+            linked = [first]
             for job in linked:
                 linked += (near := left & {*dag._dependencies[job], *dag.depending[job]})
                 left -= near
             chains.append(set(linked))
-        return list(filter(None, chains))
+        return chains
 
     def _form(self) -> None:
         """Groups that have been sent stay as they are."""
