@@ -11,6 +11,8 @@ from movingdots.simulation.cohort import simulate_cohort
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("seeded")
+# For the processes that pytest starts. With a core each, more threads double their CPU time.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 
 @pytest.fixture(scope="session")

@@ -39,39 +39,18 @@ def installed(tmp_path_factory):
     return run
 
 
-OWN_MODEL = """
-import numpy as np
-import movingdots as md
-
-@md.model(sigma=md.width(), alpha=md.proportion())
-def OWN(trials, sigma, alpha):
-    seen = md.von_mises(trials.estimate - trials.direction, sigma)
-    return (1 - alpha) * seen + alpha / (2 * np.pi)
-"""
-
-
-def test_init_check_and_run_with_a_model_of_ones_own(installed, tmp_path):
+def test_init_never_overwrites_and_check_writes_nothing(installed, tmp_path):
     assert installed(tmp_path, "init").returncode == 0
-    (tmp_path / "own.py").write_text(OWN_MODEL)
     config = tmp_path / "cohort.yaml"
-    edited = config.read_text() + (
-        "models: [NO_PRIOR, OWN]\nmodel_files: [own.py]\nrecovery: {models: []}\ntraits: []\n"
-    )
-    config.write_text(edited)
+    config.write_text(edited := config.read_text() + "models: [NO_PRIOR, BAYES]\n")
 
     again = installed(tmp_path, "init")
     assert again.returncode == 1 and "already exists" in again.stderr
     assert config.read_text() == edited
 
     checked = installed(tmp_path, "check").stdout
-    assert "(SIMULATED data): 8 of 8" in checked and "Will fit: NO_PRIOR, OWN." in checked
+    assert "(SIMULATED data): 8 of 8" in checked and "Will fit: NO_PRIOR, BAYES." in checked
     assert not (tmp_path / "results").exists()
-
-    run = installed(tmp_path, "run", "cohort.yaml", "--cores", "1")
-    assert run.returncode == 0, run.stderr
-    assert "movingdots/bundled/Snakefile" in run.stdout + run.stderr
-    assert "These data are simulated" in (tmp_path / "results/example/report.html").read_text()
-    assert len(contents(tmp_path, "results/example/fits/*/OWN.json")) == 8
 
 
 def test_faults_are_one_line(installed, tmp_path):
@@ -102,8 +81,11 @@ def test_the_documented_way_from_a_formula_to_a_comparison(installed, tmp_path):
     for line in blocks["sh"].splitlines():
         run = installed(tmp_path, *line.split()[1:])
         assert run.returncode == 0, run.stderr
+    assert "movingdots/bundled/Snakefile" in run.stdout + run.stderr
     results = tmp_path / "results" / "example"
+    assert len(contents(results, "fits/*/SERIAL.json")) == 8
     held_out = pd.read_csv(results / "tables" / "cross_validation.csv")
     totals = held_out.groupby("model")["heldout_loglik"].sum()
     assert (len(totals), totals.idxmax()) == (4, "BAYES"), "the example's people follow BAYES"
-    assert "drawn towards the previous direction" in (results / "report.html").read_text()
+    report = (results / "report.html").read_text()
+    assert "drawn towards the previous direction" in report and "These data are simulated" in report

@@ -20,7 +20,9 @@ job = BaseJob()
 
 
 @pytest.fixture
-def run(tmp_path):
+def run(tmp_path, monkeypatch):
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "4")  # which a worker must overrule
+
     def run(name, code, **params):
         """Returns the reply, with the log."""
         script, log = tmp_path / f"{name}.py", tmp_path / f"{name}.log"
