@@ -42,14 +42,14 @@ def installed(tmp_path_factory):
 def test_init_never_overwrites_and_check_writes_nothing(installed, tmp_path):
     assert installed(tmp_path, "init").returncode == 0
     config = tmp_path / "cohort.yaml"
-    config.write_text(edited := config.read_text() + "models: [NO_PRIOR, BAYES]\n")
+    config.write_text(edited := config.read_text() + "models: [BAYES, NO_PRIOR]\n")
 
     again = installed(tmp_path, "init")
     assert again.returncode == 1 and "already exists" in again.stderr
     assert config.read_text() == edited
 
     checked = installed(tmp_path, "check").stdout
-    assert "(SIMULATED data): 8 of 8" in checked and "Will fit: NO_PRIOR, BAYES." in checked
+    assert "(SIMULATED data): 8 of 8" in checked and "Will fit: BAYES, NO_PRIOR." in checked
     assert not (tmp_path / "results").exists()
 
 
