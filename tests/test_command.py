@@ -78,9 +78,10 @@ def test_the_documented_way_from_a_formula_to_a_comparison(installed, tmp_path):
     (tmp_path / "my_models.py").write_text(blocks["python"])
     with (tmp_path / "cohort.yaml").open("a") as config:
         config.write(blocks["yaml"] + "recovery: {models: []}\nreference_model: SERIAL\n")
-    for line in blocks["sh"].splitlines():
-        run = installed(tmp_path, *line.split()[1:])
-        assert run.returncode == 0, run.stderr
+    check, run = (line.split()[1:] for line in blocks["sh"].splitlines())
+    check, run = installed(tmp_path, *check), installed(tmp_path, *run, "--cores", "1")
+    assert (check.returncode, run.returncode) == (0, 0), check.stderr + run.stderr
+    assert "Will fit: BAYES, NO_PRIOR, SERIAL, ONE_MODE." in check.stdout
     assert "movingdots/bundled/Snakefile" in run.stdout + run.stderr
     results = tmp_path / "results" / "example"
     assert len(contents(results, "fits/*/SERIAL.json")) == 8

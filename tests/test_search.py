@@ -76,16 +76,22 @@ def test_a_ridge_is_followed_to_where_dots_are_hardly_expected():
     assert found.loglik > evolved(Likelihood(MODELS["BAYES_full"], sitting)) - 0.01
 
 
-def test_a_narrow_prior_is_found_where_the_signal_is_proof_of_dots():
-    sitting = person(323, 107)
-    narrow = {"theta_exp": 111.6, "sigma_exp": 1, "sigma_sens": 2.296, "alpha": 0.2024}
-    narrow |= {"b": 0.42, "c": 0, "d": 0.7583}
+@pytest.mark.parametrize(
+    ("number", "values"),
+    [
+        (253, [39.07, 1, 1.522, 0.039, 0.9767, 0, 0.68]),  # with scattered responses
+        (323, [111.6, 1, 2.296, 0.2024, 0.42, 0, 0.7583]),
+    ],
+)
+def test_a_narrow_prior_is_found_where_the_signal_is_proof_of_dots(number, values):
+    sitting, model = person(number, 107), MODELS["BAYES_full_max"]
+    narrow = {each.name: value for each, value in zip(model.parameters, values, strict=True)}
 
     def height(parameters):
         return brute_force.log_likelihood(
-            "BAYES_full_max", parameters, sitting.sigma_m, sitting.direction, sitting.estimate
+            model.name, parameters, sitting.sigma_m, sitting.direction, sitting.estimate
         )
 
-    found = md.fit("BAYES_full_max", sitting)
+    found = md.fit(model.name, sitting)
     assert height(found.parameters) == pytest.approx(found.loglik, abs=0.01)
-    assert found.loglik > height(narrow) - 0.01 > height(narrow | {"c": 1e-9})
+    assert found.loglik > height(narrow) - 0.01 > max(height(narrow | {"c": 1e-9}), -312)
