@@ -28,7 +28,8 @@ _CLEARANCE = 1e-5
 # Scattered responses leave narrow peaks around the best, which cost little to look for.
 _FINER_SWEEPS = 4
 # The range of c and d in which a signal of 0, and of 1, can occur.
-_POSSIBLE = [(0, 1 - 1e-9), (1e-9, 1)]
+_RARE = 1e-9
+_POSSIBLE = [(0, 1 - _RARE), (_RARE, 1)]
 _ANGLES = np.linspace(0, np.pi, 721)
 
 
@@ -46,7 +47,7 @@ def _tied(p: Values, signal: int, level: Array) -> Values:
 
 def _both_tied(p: Values, after_0: Array, after_1: Array) -> Values:
     """With the b and c at which q is ½ at these levels."""
-    d = np.clip(p["d"], _POSSIBLE[1][0], _POSSIBLE[0][1])
+    d = np.clip(p["d"], _RARE, 1 - _RARE)
     return _tied({**p, "c": expit(logit(d) - (after_0 - after_1)), "d": d}, 0, after_0)
 
 
